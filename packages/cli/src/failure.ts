@@ -11,8 +11,14 @@ function wantsJson(args: string[]): boolean {
   return args.some((arg, i) => arg === "--format=json" || (arg === "--format" && args[i + 1] === "json"));
 }
 
+/** The message, with the library's name for an option replaced by its flag. */
+function inFlags({ message, option }: OckhamError): string {
+  if (option === undefined) return message;
+  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}${message.slice(option.length)}`;
+}
+
 function describe(error: unknown): { code: string; message: string } {
-  if (error instanceof OckhamError) return { code: error.code, message: error.message };
+  if (error instanceof OckhamError) return { code: error.code, message: inFlags(error) };
   if (error instanceof CommanderError) return { code: "usage", message: error.message.replace(/^error: /, "") };
   const cause = error instanceof Error ? error.message : String(error);
   return { code: "internal", message: `Ockham has a bug, and stopped: ${cause}. Please report it with this command.` };

@@ -22,4 +22,4 @@ export type { PlotOptions } from "./report/plot.ts";
 export { loadPlotter } from "./report/render.ts";
 export { replicateDocument } from "./simulation/replicate-data.ts";
 export { parseMissingCodes } from "./table/prepare.ts";
-export { counted } from "./table/wording.ts";
+export { counted } from "./wording.ts";

@@ -8,6 +8,8 @@ export class OckhamError extends Error {
   constructor(
     readonly code: string,
     message: string,
+    /** The library option at fault, if one is. The message then starts with its name. */
+    readonly option?: string,
   ) {
     super(message);
   }

@@ -1,23 +1,23 @@
 /** A comparison whose likelihood ratios are also referred to a parametric bootstrap. */
 import type { Model } from "../fit/model.ts";
-import type { OptionTypes } from "../fit/option-types.ts";
+import { is, type OptionRules } from "../options.ts";
 import type { BootstrapOptions } from "../simulation/bootstrap.ts";
 import type { Data } from "../table/table.ts";
-import { type CompareInput, type CompareOptions, compareOptionTypes, conclude, examine } from "./compare.ts";
+import { type CompareInput, type CompareOptions, compareOptionRules, conclude, examine } from "./compare.ts";
 import { withVerdict } from "./pair-test.ts";
 import type { Comparison } from "./result.ts";
 
 /** The options of `compare`, and how to run the bootstrap. Progress counts the replicates of all the pairs. */
 export type BootstrapCompareOptions = CompareOptions & BootstrapOptions;
 
-const optionTypes: OptionTypes<BootstrapCompareOptions> = {
-  ...compareOptionTypes,
-  replicates: "a number",
-  seed: "a number",
-  workers: "a number",
-  signal: "an AbortSignal",
-  createWorker: "a function",
-  onProgress: "a function",
+const optionRules: OptionRules<BootstrapCompareOptions> = {
+  ...compareOptionRules,
+  replicates: is.number,
+  seed: is.seed,
+  workers: is.number,
+  signal: is.signal,
+  createWorker: is.function,
+  onProgress: is.function,
 };
 
 /**
@@ -32,7 +32,7 @@ export function compareByBootstrap(
 /** The same for earlier fits. */
 export function compareByBootstrap(models: readonly Model[], options: BootstrapCompareOptions): Promise<Comparison>;
 export async function compareByBootstrap(...input: CompareInput<BootstrapCompareOptions>): Promise<Comparison> {
-  const examination = examine(input, optionTypes);
+  const examination = examine(input, optionRules);
   const { candidates, tests, alpha, notes } = examination;
   const options = examination.options as BootstrapCompareOptions;
   const { bootstrapTest } = await import("../simulation/bootstrap.ts");

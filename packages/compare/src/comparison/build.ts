@@ -1,7 +1,6 @@
 /** The bottom-up strategy for a two-level model. */
 import { OckhamError } from "@ockham/core-wasm";
-import { type FitOptions, fitOptionTypes } from "../fit/fit.ts";
-import { checkOptions, type OptionTypes } from "../fit/option-types.ts";
+import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
 import type { Variable } from "../formula/algebra.ts";
 import { designBuilder } from "../formula/build-designs.ts";
 import type { Design } from "../formula/design.ts";
@@ -10,9 +9,10 @@ import { formulaColumns, parseFormula } from "../formula/formula.ts";
 import { varianceShares } from "../inference/explained.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
+import { checkOptions, is, type OptionRules } from "../options.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { Candidates } from "./candidates.ts";
-import { type CompareOptions, checkedAlpha, detailsOf, verdictOptionTypes } from "./compare.ts";
+import { type CompareOptions, checkedAlpha, detailsOf, verdictOptionRules } from "./compare.ts";
 import { remlRefusal } from "./guards.ts";
 import { testPair } from "./pair-test.ts";
 import { asVariable, variesWithin } from "./predictor-levels.ts";
@@ -34,15 +34,15 @@ export interface BuildOptions extends FitOptions, Pick<CompareOptions, "alpha" |
   offset?: string;
 }
 
-const optionTypes: OptionTypes<BuildOptions> = {
-  ...fitOptionTypes,
-  ...verdictOptionTypes,
-  outcome: "a column's name",
-  cluster: "a column's name",
-  level1: "a list of names",
-  level2: "a list of names",
-  predictors: "a list of names",
-  offset: "a column's name",
+const optionRules: OptionRules<BuildOptions> = {
+  ...fitOptionRules,
+  ...verdictOptionRules,
+  outcome: is.column,
+  cluster: is.column,
+  level1: is.listOf(is.text),
+  level2: is.listOf(is.text),
+  predictors: is.listOf(is.text),
+  offset: is.column,
 };
 
 /** One candidate, tested against the model that was kept before it. */
@@ -110,7 +110,7 @@ export function buildColumns(options: BuildOptions): string[] {
  * cross-level interaction of a kept slope in turn. Each candidate is tested against the model kept so far.
  */
 export function build(data: Data, options: BuildOptions): Build {
-  checkOptions(options, optionTypes);
+  checkOptions(options, optionRules);
   if (options.reml) throw remlRefusal("The bottom-up strategy adds fixed effects");
   const alpha = checkedAlpha(options.alpha);
   const table = toTable(data);

@@ -1,12 +1,12 @@
 /** Compares models, given as formulas on one table or as earlier fits. */
 import { OckhamError } from "@ockham/core-wasm";
-import { type FitOptions, fitOptionTypes } from "../fit/fit.ts";
+import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
 import type { Model } from "../fit/model.ts";
-import { checkOptions, type OptionTypes } from "../fit/option-types.ts";
 import { buildDesigns } from "../formula/build-designs.ts";
 import type { Design, Family } from "../formula/design.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
+import { checkOptions, is, type OptionRules } from "../options.ts";
 import { tooLarge } from "../table/limits.ts";
 import type { Data } from "../table/table.ts";
 import { Candidates } from "./candidates.ts";
@@ -34,13 +34,13 @@ export interface CompareOptions extends Omit<FitOptions, "family" | "reml"> {
   nesting?: boolean;
 }
 
-export const verdictOptionTypes = { alpha: "a number", details: "true or false", profile: "true or false" } as const;
+export const verdictOptionRules = { alpha: is.probability, details: is.flag, profile: is.flag };
 
-export const compareOptionTypes: OptionTypes<CompareOptions> = {
-  ...fitOptionTypes,
-  ...verdictOptionTypes,
-  family: "a name or a list of names",
-  nesting: "true or false",
+export const compareOptionRules: OptionRules<CompareOptions> = {
+  ...fitOptionRules,
+  ...verdictOptionRules,
+  family: is.oneOrMore(is.text),
+  nesting: is.flag,
 };
 
 const MOST_MODELS = 1_000;
@@ -64,7 +64,7 @@ export function compare(data: Data, formulas: readonly string[], options?: Compa
 /** The same for earlier fits, which must have identical rows and outcomes. They are refitted where they must be. */
 export function compare(models: readonly Model[], options?: CompareOptions): Comparison;
 export function compare(...input: CompareInput<CompareOptions>): Comparison {
-  return conclude(examine(input, compareOptionTypes));
+  return conclude(examine(input, compareOptionRules));
 }
 
 /** The arguments of either form of `compare`. */
@@ -81,7 +81,7 @@ const isModel = (value: unknown): value is Model => (value as Model | null)?.des
 /** Fits the models behind the guards, and tests each successive pair. */
 export function examine(
   [first, second, third]: CompareInput<CompareOptions>,
-  types: OptionTypes<CompareOptions>,
+  types: OptionRules<CompareOptions>,
 ): Examination {
   const formulas = Array.isArray(second) ? (second as string[]) : null;
   const earlier = !formulas && Array.isArray(first) && first.every(isModel) ? (first as Model[]) : [];

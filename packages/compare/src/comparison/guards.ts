@@ -2,7 +2,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
 import { columnsOf } from "../formula/expression.ts";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import { addedColumns, columnsWithin, sameMatrix, sameValues } from "./fixed-span.ts";
 
 const different = (message: string) => new OckhamError("different-outcomes", message);

@@ -2,7 +2,7 @@
 import type { Stop } from "@ockham/core-wasm";
 import type { Design, RandomTerm } from "../formula/design.ts";
 import type { Note } from "../notes.ts";
-import { listed } from "../table/wording.ts";
+import { listed } from "../wording.ts";
 import type { VarianceComponent } from "./model.ts";
 
 const INTERCEPT = "(Intercept)";

@@ -1,10 +1,10 @@
 /** One model from data and a formula. */
 import { buildDesigns } from "../formula/build-designs.ts";
 import type { Family } from "../formula/design.ts";
+import { checkOptions, is, type OptionRules } from "../options.ts";
 import type { Data } from "../table/table.ts";
 import { fitDesign } from "./fit-design.ts";
 import type { Model } from "./model.ts";
-import { checkOptions, type OptionTypes } from "./option-types.ts";
 
 /** How `fit` estimates a model. */
 export interface FitOptions {
@@ -21,11 +21,11 @@ export interface FitOptions {
   quadrature?: number;
 }
 
-export const fitOptionTypes: OptionTypes<FitOptions> = {
-  family: "a name",
-  reml: "true or false",
-  weights: "a column's name",
-  quadrature: "a number",
+export const fitOptionRules: OptionRules<FitOptions> = {
+  family: is.text,
+  reml: is.flag,
+  weights: is.column,
+  quadrature: is.number,
 };
 
 /**
@@ -33,7 +33,7 @@ export const fitOptionTypes: OptionTypes<FitOptions> = {
  * leaves nothing to free. The model refers to the data's arrays, so do not change them while you use it.
  */
 export function fit(data: Data, formula: string, options: FitOptions = {}): Model {
-  checkOptions(options, fitOptionTypes);
+  checkOptions(options, fitOptionRules);
   const [design] = buildDesigns(data, [formula], { family: options.family, weights: options.weights });
   const reml = options.reml ?? (design.family === "gaussian" && design.random.length > 0);
   return fitDesign(design, { ...options, reml });

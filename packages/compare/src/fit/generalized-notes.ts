@@ -1,7 +1,7 @@
 /** What a binomial or count fit says about separation, the Poisson limit, and a Laplace approximation that may be poor. */
 import type { Clusters } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
-import { counted, listed } from "../table/wording.ts";
+import { counted, listed } from "../wording.ts";
 import type { Model, Separation } from "./model.ts";
 
 /** With fewer trials than this in the average cluster, Laplace's estimates are biased if the variance is wide. */

@@ -2,7 +2,7 @@
 import { allFinite, logs, OckhamError } from "@ockham/core-wasm";
 import { cellText } from "../table/column.ts";
 import { asClusters } from "../table/levels.ts";
-import { counted, listed, quoted } from "../table/wording.ts";
+import { counted, listed, quoted } from "../wording.ts";
 import type { Variable } from "./algebra.ts";
 import { type Call, type Chain, columnsOf, type Expression, spell } from "./expression.ts";
 import type { Frame } from "./frame.ts";

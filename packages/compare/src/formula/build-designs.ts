@@ -1,9 +1,8 @@
 /** Applies formulas to a table, on the rows that are complete for all of them. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
-import { nearestName } from "../table/names.ts";
 import { type Data, toTable } from "../table/table.ts";
-import { counted, quoted } from "../table/wording.ts";
+import { counted, nearestName, quoted } from "../wording.ts";
 import type { Variable } from "./algebra.ts";
 import { numbersOf } from "./arithmetic.ts";
 import { blockCount, codeTerms, columnCount, layOutTerms, requireRoom, tooManyColumns } from "./coding.ts";

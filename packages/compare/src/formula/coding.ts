@@ -2,7 +2,7 @@
 import { allFinite, type BlockMatrix, type ColumnBlock, OckhamError } from "@ockham/core-wasm";
 import type { Factor } from "../table/levels.ts";
 import { tooLarge } from "../table/limits.ts";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import type { Term, TermList, Variable } from "./algebra.ts";
 import type { CodedTerm, CodedVariable } from "./design.ts";
 import type { Frame } from "./frame.ts";

@@ -1,7 +1,7 @@
 /** A formula as lists of fixed terms, random terms and offsets. */
 import { OckhamError } from "@ockham/core-wasm";
 import { tooLarge } from "../table/limits.ts";
-import { listed, quoted } from "../table/wording.ts";
+import { listed, quoted } from "../wording.ts";
 import { type Budget, expandTerms, type Term, type TermList, toTerm, toVariable, type Variable } from "./algebra.ts";
 import { type Chain, columnsOf, type Expression, walk } from "./expression.ts";
 import { formulaLimits } from "./limits.ts";

@@ -4,7 +4,7 @@ import type { Note } from "../notes.ts";
 import { gathered } from "../table/arrays.ts";
 import { asNumbers, type Column, missingRows } from "../table/column.ts";
 import type { Table } from "../table/table.ts";
-import { counted, listed } from "../table/wording.ts";
+import { counted, listed } from "../wording.ts";
 
 /** What the fitted rows fixed, by variable: a factor's levels, and the constants of scale() and poly(). */
 export interface Learned {

@@ -1,7 +1,6 @@
 /** The functions that a formula may call, and the matching of their arguments. */
 import { exponentials, logs } from "@ockham/core-wasm";
-import { nearestName } from "../table/names.ts";
-import { quoted } from "../table/wording.ts";
+import { nearestName, quoted } from "../wording.ts";
 import type { Call, Expression, Settings } from "./expression.ts";
 import { formulaLimits } from "./limits.ts";
 import { syntaxError } from "./tokens.ts";

@@ -1,6 +1,6 @@
 /** Reads the outcome and the weights, and refuses values that the family cannot give. */
 import { OckhamError } from "@ockham/core-wasm";
-import { listed } from "../table/wording.ts";
+import { listed } from "../wording.ts";
 import { toVariable, type Variable } from "./algebra.ts";
 import { numbersOf } from "./arithmetic.ts";
 import type { Design, Family } from "./design.ts";

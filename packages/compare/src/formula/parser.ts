@@ -1,7 +1,7 @@
 /** Reads a formula's tokens into a syntax tree, with R's precedence. */
 import { OckhamError } from "@ockham/core-wasm";
 import { tooLarge } from "../table/limits.ts";
-import { quoted } from "../table/wording.ts";
+import { quoted } from "../wording.ts";
 import type { Chain, Expression } from "./expression.ts";
 import { type Argument, bindCall } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";

@@ -1,7 +1,7 @@
 /** Builds a model's random terms, and refuses those that the data cannot identify. */
 import { OckhamError } from "@ockham/core-wasm";
 import { asClusters, type LabelledClusters } from "../table/levels.ts";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import type { Term, Variable } from "./algebra.ts";
 import { crossClusters, sameClusters } from "./clusters.ts";
 import { codeTerms, columnCount, fullColumns, layOutTerms, requireRoom, tooManyColumns } from "./coding.ts";

@@ -1,6 +1,6 @@
 /** Spots `(1 | school) + (1 | class)` where the classes are numbered afresh in each school. */
 import type { Note } from "../notes.ts";
-import { listed } from "../table/wording.ts";
+import { listed } from "../wording.ts";
 import { crossClusters, liesWithin } from "./clusters.ts";
 import type { Grouping, RandomTerm } from "./design.ts";
 

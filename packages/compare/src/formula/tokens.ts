@@ -1,6 +1,6 @@
 /** Splits a formula into names, numbers and symbols, and words the errors that point into it. */
 import { OckhamError } from "@ockham/core-wasm";
-import { quoted } from "../table/wording.ts";
+import { quoted } from "../wording.ts";
 
 export interface Token {
   /** A `name` is bare, a `backticked` one is always a column, and a `quoted` one is a column or a label. */

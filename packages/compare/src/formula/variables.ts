@@ -2,7 +2,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import { type Column, numberColumn, requireRealLabels, takeRows } from "../table/column.ts";
 import { asClusters, asFactor, type Factor } from "../table/levels.ts";
-import { quoted } from "../table/wording.ts";
+import { quoted } from "../wording.ts";
 import type { Variable } from "./algebra.ts";
 import { finiteNumbers, numbersOf, requireFinite, unknownLevel } from "./arithmetic.ts";
 import type { Expression } from "./expression.ts";

@@ -5,7 +5,7 @@ import { columnsOf } from "../formula/expression.ts";
 import { expressionsOf } from "../formula/formula.ts";
 import type { Predictor } from "../formula/new-rows.ts";
 import type { Note } from "../notes.ts";
-import { counted, listed } from "../table/wording.ts";
+import { counted, listed } from "../wording.ts";
 import { combine } from "./matrix.ts";
 import {
   averageRows,

@@ -3,7 +3,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import { inverseLink } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
-import { checkOptions } from "../fit/option-types.ts";
+import { checkOptions, is } from "../options.ts";
 import { type Adjustment, adjustments, testPairs } from "./adjustment.ts";
 import { drift, type NullVector, nullSpace, overCoefficients } from "./estimability.ts";
 import {
@@ -131,15 +131,15 @@ function compareWithin(setting: Setting, group: number): { means: MarginalMean[]
 
 /** Marginal means, which weight factor levels equally and hold covariates at their means; or with `trend`, slopes. */
 export function means(fitted: Model, options: MeansOptions = {}): Means {
-  const columns = "a name or a list of names";
+  const columns = is.oneOrMore(is.column);
   checkOptions(options, {
     of: columns,
     by: columns,
-    trend: "a column's name",
-    at: "an object",
-    adjust: "a name",
-    df: "a name",
-    level: "a number",
+    trend: is.column,
+    at: is.mapping,
+    adjust: is.text,
+    df: is.text,
+    level: is.probability,
   });
   const level = checkedLevel(options);
   const adjust = checkedChoice("adjust", options.adjust ?? "tukey", adjustments);

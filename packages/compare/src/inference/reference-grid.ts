@@ -7,9 +7,9 @@ import { Frame } from "../formula/frame.ts";
 import { type CodedRows, codeRows, type Predictor, predictorsOf, type RowParts } from "../formula/new-rows.ts";
 import { meanOf } from "../sums.ts";
 import { type Column, numberColumn, takeRows } from "../table/column.ts";
-import { matchName, nearestName } from "../table/names.ts";
+import { matchName } from "../table/names.ts";
 import { Table } from "../table/table.ts";
-import { listed, quoted } from "../table/wording.ts";
+import { listed, nearestName, quoted } from "../wording.ts";
 
 /** The values at which one column of the data is held. */
 export interface GridAxis {

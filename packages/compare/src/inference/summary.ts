@@ -2,7 +2,7 @@
 
 import { type RandomEffects, randomEffects } from "../fit/effects.ts";
 import type { Criteria, Model, VarianceComponent } from "../fit/model.ts";
-import { checkOptions } from "../fit/option-types.ts";
+import { checkOptions, is } from "../options.ts";
 import { type SumsOfSquares, sumsOfSquares, type VarianceShares, varianceShares } from "./explained.ts";
 import { type DfMethod, type DfOption, gaussianCombinations, plainSampling, readable } from "./fixed-effects.ts";
 import { checkedLevel, headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
@@ -112,7 +112,7 @@ function randomSummaries(model: Model, profiles: Profiles | null, withEffects = 
 
 /** A model's criteria, its coefficients with their tests and intervals, its variance components, its ICC and its R². */
 export function summarize(fitted: Model, options: SummaryOptions = {}): Summary {
-  checkOptions(options, { df: "a name", level: "a number", profile: "true or false", effects: "true or false" });
+  checkOptions(options, { df: is.text, level: is.probability, profile: is.flag, effects: is.flag });
   const level = checkedLevel(options);
   const { model, dfMethod } = readable(fitted, options);
   const { parameters, deviance, aic, aicc, bic, caic, converged, singular, sigma, theta } = model;

@@ -1,9 +1,9 @@
 /** Type III tests of a model's fixed terms. */
 
 import type { Model } from "../fit/model.ts";
-import { checkOptions } from "../fit/option-types.ts";
 import type { CodedTerm } from "../formula/design.ts";
-import { listed } from "../table/wording.ts";
+import { checkOptions, is } from "../options.ts";
+import { listed } from "../wording.ts";
 import { estimablePart, nullSpace, overCoefficients } from "./estimability.ts";
 import { combinationsOf, type DfMethod, type DfOption, readable, requireConverged } from "./fixed-effects.ts";
 import { headingOf, type ModelHeading } from "./heading.ts";
@@ -57,7 +57,7 @@ function likelihoodRatioTester(model: Model): Tester {
 
 /** Tests each fixed term with all others in the model: by F, or outside the Gaussian family by the likelihood ratio. */
 export function terms(fitted: Model, options: DfOption = {}): Terms {
-  checkOptions(options, { df: "a name" });
+  checkOptions(options, { df: is.text });
   const { model, dfMethod } = readable(fitted, options);
   requireConverged(model);
   const test = model.family === "gaussian" ? fTester(model, dfMethod) : likelihoodRatioTester(model);

@@ -1,7 +1,7 @@
 /** The guard against comparing models that did not see the same observations in the same order. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
-import { counted, quoted } from "../table/wording.ts";
+import { counted, quoted } from "../wording.ts";
 
 /** Named columns, with one value for each observation. */
 export type ObservationColumns = Record<string, ArrayLike<string | number>>;

@@ -2,7 +2,7 @@
 import { noteBlocks } from "../report/blocks.ts";
 import type { Block, Document, NumberFormat, TableBlock } from "../report/document.ts";
 import { formatNumber } from "../report/format.ts";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import { type ComparedModel, compareAligned, type LooComparison } from "./comparison.ts";
 import type { ParetoBand } from "./diagnostics.ts";
 import type { Loo } from "./estimate.ts";

@@ -1,6 +1,6 @@
 /** What a caller says about a model's draws, and the checks on it. */
 import { OckhamError } from "@ockham/core-wasm";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import type { ObservationColumns } from "./alignment.ts";
 
 const MOST_DRAWS = 10_000_000;

@@ -1,6 +1,6 @@
 /** PSIS-LOO for a matrix in memory. */
 import { OckhamError, pointwiseColumns, psisRecords } from "@ockham/core-wasm";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import { checkShape, type DrawShape, efficiencyOf } from "./draws.ts";
 import { type Loo, summarizePointwise } from "./estimate.ts";
 

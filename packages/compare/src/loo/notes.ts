@@ -1,7 +1,7 @@
 /** What a reader must know before relying on an estimate or a difference. */
 import type { Note } from "../notes.ts";
 import { formatList, formatNumber } from "../report/format.ts";
-import { counted, listed } from "../table/wording.ts";
+import { counted, listed } from "../wording.ts";
 import type { ComparedModel, NamedEstimate } from "./comparison.ts";
 import { countIn, LARGEST_P_WAIC } from "./diagnostics.ts";
 import type { LooEstimate } from "./estimate.ts";

@@ -1,7 +1,7 @@
 /** The paragraph that a paper can quote. It states the evidence and names no winner. */
 import type { Span } from "../report/document.ts";
 import { formatList, formatNumber, sentence } from "../report/format.ts";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import type { ComparedModel, LooComparison } from "./comparison.ts";
 import { countIn } from "./diagnostics.ts";
 import { SMALL_DIFFERENCE } from "./notes.ts";

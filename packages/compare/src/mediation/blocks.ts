@@ -1,6 +1,6 @@
 /** Groups a candidate's equations into blocks whose posteriors are independent, and so are sampled apart. */
 import { type EquationBlock, OckhamError } from "@ockham/core-wasm";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import type { MediationModel } from "./model.ts";
 import type { ModelPriors } from "./priors.ts";
 

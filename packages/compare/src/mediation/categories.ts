@@ -1,7 +1,6 @@
 /** The order of an ordinal outcome's labels. Words such as low, medium and high have none that sorting could find. */
 import { OckhamError } from "@ockham/core-wasm";
-import { foldCase } from "../table/names.ts";
-import { listed, quoted } from "../table/wording.ts";
+import { foldCase, listed, quoted } from "../wording.ts";
 import { invalid } from "./validation.ts";
 
 /** A label that shows its place: a number after the same text in every label, or else a single letter at its start. */

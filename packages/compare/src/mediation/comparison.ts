@@ -5,7 +5,7 @@ import { checkModelCount, compareAligned } from "../loo/comparison.ts";
 import { modelNotes } from "../loo/notes.ts";
 import type { Note } from "../notes.ts";
 import { formatList } from "../report/format.ts";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import { FAMILY_FACTS } from "./families.ts";
 import { distinctNotes, fitNotes } from "./notes.ts";
 import {

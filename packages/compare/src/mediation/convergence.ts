@@ -2,7 +2,7 @@
 import type { DrawsDiagnostics } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { formatList, formatNumber } from "../report/format.ts";
-import { counted } from "../table/wording.ts";
+import { counted } from "../wording.ts";
 import type { Block } from "./blocks.ts";
 import type { MediationModel } from "./model.ts";
 import { type Posterior, posteriorOf } from "./posterior.ts";

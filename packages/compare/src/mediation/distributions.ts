@@ -1,7 +1,7 @@
 /** Priors as users write them, such as `normal(0, 0.5)`, and as the kernel takes them. */
 import type { ScalePrior } from "@ockham/core-wasm";
 import { formatList } from "../report/format.ts";
-import { quoted } from "../table/wording.ts";
+import { quoted } from "../wording.ts";
 import { invalid } from "./validation.ts";
 
 export interface Distribution {

@@ -3,7 +3,7 @@ import { drawsDiagnoser } from "@ockham/core-wasm";
 import { normalQuantile } from "../distributions/normal.ts";
 import { withPool } from "../parallel/pool.ts";
 import { type Data, toTable } from "../table/table.ts";
-import { quoted } from "../table/wording.ts";
+import { quoted, suggestion } from "../wording.ts";
 import { observedOf } from "./assessment.ts";
 import { blocksOf, checkDrawsFit } from "./blocks.ts";
 import { checkComparable, compareFits } from "./comparison.ts";
@@ -16,7 +16,7 @@ import { FORMAT, type MediationFit, type MediationResult, VERSION } from "./resu
 import { Sampler } from "./sampling.ts";
 import { type Candidate, candidatesOf, columnsOf, inCandidate, type Settings, settingsOf } from "./specification.ts";
 import { selectTrials, type Trials } from "./trials.ts";
-import { invalid, suggestion } from "./validation.ts";
+import { invalid } from "./validation.ts";
 
 /**
  * Fits one multilevel mediation model, or several candidates on their common rows, and compares them by PSIS-LOO.

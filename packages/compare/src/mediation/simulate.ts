@@ -1,12 +1,12 @@
 /** Synthetic trial-level data from the mediation model. */
 import { cholesky, type Draw, OckhamError, type ResponseFamily, withRandom } from "@ockham/core-wasm";
-import { quoted } from "../table/wording.ts";
+import { quoted, suggestion } from "../wording.ts";
 import { added, decompose, multiplied, NO_COVARIANCE, type SlopeCovariance, withinPaths } from "./effects.ts";
 import { FAMILY_FACTS, type MediatorFamily, OUTCOME_FAMILIES, type OutcomeFamily } from "./families.ts";
 import type { List } from "./options.ts";
 import { correlationsOf, DIRECT, type Diagram, diagramOf, slopeSdName } from "./paths.ts";
 import { mediatorFamiliesOf } from "./specification.ts";
-import { checkKeys, choiceOf, invalid, isMapping, mustBe, suggestion, wholeNumber } from "./validation.ts";
+import { checkKeys, choiceOf, invalid, isMapping, mustBe, wholeNumber } from "./validation.ts";
 import { byTrial, participantMeans } from "./variables.ts";
 
 const MOST_ROWS = 5_000_000;

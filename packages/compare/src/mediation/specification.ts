@@ -1,7 +1,6 @@
 /** Turns the options of a run into checked settings, and a full specification of each candidate. */
 import { OckhamError } from "@ockham/core-wasm";
-import { foldCase } from "../table/names.ts";
-import { quoted } from "../table/wording.ts";
+import { foldCase, quoted } from "../wording.ts";
 import { MEDIATOR_FAMILIES, type MediatorFamily, OUTCOME_FAMILIES, type OutcomeFamily } from "./families.ts";
 import type { MediationOptions, MediationStructure } from "./options.ts";
 import { type Diagram, diagramOf, letterOf } from "./paths.ts";

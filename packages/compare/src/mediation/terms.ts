@@ -2,7 +2,7 @@
 import { columnSpan, logs, OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { formatList } from "../report/format.ts";
-import { listed } from "../table/wording.ts";
+import { listed } from "../wording.ts";
 import { FAMILY_FACTS } from "./families.ts";
 import { byTrial, type Response, split } from "./variables.ts";
 

@@ -3,9 +3,8 @@ import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { type Column, cellText, isMissing, missingRows, requireRealLabels, takeRows } from "../table/column.ts";
 import { asClusters } from "../table/levels.ts";
-import { foldCase } from "../table/names.ts";
 import type { Table } from "../table/table.ts";
-import { counted, listed, quoted } from "../table/wording.ts";
+import { counted, foldCase, listed, quoted } from "../wording.ts";
 import type { Settings } from "./specification.ts";
 
 const PASSES = ["1", "true", "yes", "pass"];

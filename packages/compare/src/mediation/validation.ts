@@ -1,8 +1,7 @@
 /** Checks on the values of options, which may come from a file or from untyped code. */
 import { OckhamError } from "@ockham/core-wasm";
 import { formatList, formatNumber } from "../report/format.ts";
-import { foldCase, nearestName } from "../table/names.ts";
-import { listed, quoted } from "../table/wording.ts";
+import { foldCase, quoted, suggestion } from "../wording.ts";
 
 export function invalid(message: string): OckhamError {
   return new OckhamError("invalid-option", message);
@@ -21,12 +20,6 @@ export function mustBe(option: string, kind: string, value: unknown): OckhamErro
       ? `${option} is missing. It must be ${kind}.`
       : `${option} must be ${kind}, not ${shown(value)}.`,
   );
-}
-
-/** "Did you mean …?", or else what there is to choose from. */
-export function suggestion(names: readonly string[], wanted: string): string {
-  const guess = nearestName(names, wanted);
-  return guess === undefined ? `Choose from ${listed(names, 30)}.` : `Did you mean ${guess}?`;
 }
 
 export function columnName(option: string, value: unknown): string {

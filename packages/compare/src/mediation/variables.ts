@@ -7,7 +7,7 @@ import { gathered } from "../table/arrays.ts";
 import { asNumbers, type Column, cellText, numberColumn, takeRows } from "../table/column.ts";
 import { asFactor } from "../table/levels.ts";
 import { tooLarge } from "../table/limits.ts";
-import { counted, listed, quoted } from "../table/wording.ts";
+import { counted, listed, quoted } from "../wording.ts";
 import { orderedLabels } from "./categories.ts";
 import { FAMILY_FACTS } from "./families.ts";
 import type { Trials } from "./trials.ts";

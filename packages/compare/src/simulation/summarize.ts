@@ -1,6 +1,6 @@
 /** From tallies to rates with their Monte Carlo errors. */
 import type { Note } from "../notes.ts";
-import { counted, listed } from "../table/wording.ts";
+import { counted, listed } from "../wording.ts";
 import type { PlannedCondition, StudyPlan } from "./plan/plan.ts";
 import {
   type Rate,

@@ -1,8 +1,8 @@
 /** One column of a table, and its numbers. */
 import { OckhamError } from "@ockham/core-wasm";
+import { counted, quoted } from "../wording.ts";
 import { gathered } from "./arrays.ts";
 import { isNumberUnder } from "./cells.ts";
-import { counted, quoted } from "./wording.ts";
 
 /**
  * A cell holds a number, a label, both (a labelled value, `007`, an identifier too long for a double) or neither, when

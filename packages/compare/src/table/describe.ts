@@ -3,13 +3,13 @@ import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { noteBlocks } from "../report/blocks.ts";
 import type { Block, Document } from "../report/document.ts";
+import { counted } from "../wording.ts";
 import { type Column, missingRows, strayWordMessage, wordRows } from "./column.ts";
 import { asFactor } from "./levels.ts";
 import { findColumn } from "./names.ts";
 import { prepare } from "./prepare.ts";
 import { type Data, Table } from "./table.ts";
 import { moments } from "./transforms.ts";
-import { counted } from "./wording.ts";
 
 /** One column. What does not apply to its type is null. */
 export interface ColumnDescription {

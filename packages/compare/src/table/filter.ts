@@ -1,12 +1,11 @@
 /** Finds the rows that a filter keeps. As in SQL and R's subset, a row goes if a missing value leaves the answer open. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
+import { counted, listed, nearestName, quoted } from "../wording.ts";
 import { isMissingText } from "./cells.ts";
 import { asStored, type Column, cellText, isMissing, strayWordMessage, wordRows } from "./column.ts";
 import { type Comparison, type Condition, type Literal, parseFilter } from "./filter-syntax.ts";
-import { nearestName } from "./names.ts";
 import type { Table } from "./table.ts";
-import { counted, listed, quoted } from "./wording.ts";
 
 /** With unknown between no and yes, "and" is the least of its parts, "or" the greatest, and "not" is yes minus it. */
 const [no, unknown, yes] = [0, 1, 2];

@@ -1,11 +1,11 @@
 /** Says how columns were read, and points out what is valid but looks like a slip. It changes nothing. */
 import { extremes } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
+import { counted, listed, quoted } from "../wording.ts";
 import { parseNumber } from "./cells.ts";
 import { type Column, isMissing } from "./column.ts";
 import { asClusters } from "./levels.ts";
 import type { Table } from "./table.ts";
-import { counted, listed, quoted } from "./wording.ts";
 
 const notesByColumn = new WeakMap<Column, Note[]>();
 

@@ -1,6 +1,6 @@
 /** The sizes past which data is refused, so that reading stays within 2 GB of memory. docs/data.md states them. */
 import { OckhamError } from "@ockham/core-wasm";
-import { counted } from "./wording.ts";
+import { counted } from "../wording.ts";
 
 const megabyte = 2 ** 20;
 

@@ -1,6 +1,7 @@
 /** The data options, each a step from one table to the next. A column goes through the steps when it is first used. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
+import { listed, quoted } from "../wording.ts";
 import { type Column, takeRows } from "./column.ts";
 import { filterRows } from "./filter.ts";
 import { filterColumns, parseFilter } from "./filter-syntax.ts";
@@ -9,7 +10,6 @@ import { withKind } from "./interpret.ts";
 import { findColumn } from "./names.ts";
 import { type Data, Table, type TableSource, toTable } from "./table.ts";
 import { asNumberColumn, centered, degrouped, standardized, withoutCodes, withReference } from "./transforms.ts";
-import { listed, quoted } from "./wording.ts";
 
 /** What to do to data before it is modelled, in the order in which it is done. */
 export interface DataOptions {

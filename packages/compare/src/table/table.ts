@@ -1,10 +1,10 @@
 /** A table: named columns of one length, each converted when it is first used. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
+import { counted } from "../wording.ts";
 import type { Column } from "./column.ts";
 import { columnFromValues } from "./from-values.ts";
 import { findColumn, matchName } from "./names.ts";
-import { counted } from "./wording.ts";
 
 /** A value in a column or a row object. Null, undefined and NaN are missing; text is read as in a file. */
 export type Value = number | string | boolean | bigint | Date | null | undefined;

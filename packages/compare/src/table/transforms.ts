@@ -1,11 +1,11 @@
 /** The data options that work on one column. Each returns a new column, and leaves its argument as it was. */
 import { OckhamError } from "@ockham/core-wasm";
+import { foldCase, listed, quoted } from "../wording.ts";
 import { cleanText, parseNumber } from "./cells.ts";
 import { asNumbers, asStored, type Column, numberColumn, type RowNamer, wordRows } from "./column.ts";
 import { withKind } from "./interpret.ts";
 import { asClusters, asFactor } from "./levels.ts";
-import { foldCase, matchName } from "./names.ts";
-import { listed, quoted } from "./wording.ts";
+import { matchName } from "./names.ts";
 
 /** Makes missing each cell whose number or label is one of `missing`. */
 export function withoutCodes(column: Column, missing: readonly string[]): Column {

@@ -2,7 +2,7 @@
 import { MODEL_NAMES } from "../../inference/documents/common.ts";
 import type { Span } from "../../report/document.ts";
 import { apaChiSquare, apaF, apaP, formatList, formatNumber, sentence } from "../../report/format.ts";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import type { ModelSupport, PairTest, Setting } from "../result.ts";
 
 const SMALL_NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];

@@ -2,7 +2,7 @@
 import { estimateColumn, noteBlocks } from "../../report/blocks.ts";
 import type { Block, Mark, TableColumn } from "../../report/document.ts";
 import { sentence } from "../../report/format.ts";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import type { ModelHeading } from "../heading.ts";
 
 export const MODEL_NAMES = {

@@ -11,7 +11,7 @@ import {
   formatPercent,
   sentence,
 } from "../../report/format.ts";
-import { counted, listed } from "../../table/wording.ts";
+import { counted, listed } from "../../wording.ts";
 import type { Checks } from "../check/check.ts";
 import type { ClusterInfluence } from "../check/clusters.ts";
 import type { Normality } from "../check/normality.ts";

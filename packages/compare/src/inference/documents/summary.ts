@@ -3,7 +3,7 @@
 import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Cell, Document, TableColumn } from "../../report/document.ts";
 import { formatEstimate, formatList, formatNumber, formatPercent, levelText, sentence } from "../../report/format.ts";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import type { Summary } from "../summary.ts";
 import {
   DF_COLUMN,

@@ -1,6 +1,6 @@
 /** Joins sources: chains one after another, and likelihoods into their sum. */
 import { OckhamError } from "@ockham/core-wasm";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import { checkPair, type ObservationColumns, type ObservationSet } from "../alignment.ts";
 import type { Loading, Source, StoredDraws } from "./source.ts";
 

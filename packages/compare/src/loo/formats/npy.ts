@@ -1,7 +1,7 @@
 /** NumPy's .npy, which is read where it lies. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../../notes.ts";
-import { counted, quoted } from "../../table/wording.ts";
+import { counted, quoted } from "../../wording.ts";
 import { checkShape } from "../draws.ts";
 import { readBytes } from "../files/stored-file.ts";
 import type { Tile } from "../files/tiles.ts";

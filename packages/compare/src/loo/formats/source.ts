@@ -2,7 +2,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../../notes.ts";
 import type { Pool } from "../../parallel/pool.ts";
-import { listed, quoted } from "../../table/wording.ts";
+import { listed, quoted } from "../../wording.ts";
 import type { ObservationSet } from "../alignment.ts";
 import type { Scratch, StoredFile } from "../files/stored-file.ts";
 import type { Tile } from "../files/tiles.ts";

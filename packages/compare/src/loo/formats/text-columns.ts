@@ -1,6 +1,6 @@
 /** Decides which columns of delimited text are log-likelihoods, and of which observations. */
 import { OckhamError } from "@ockham/core-wasm";
-import { quoted } from "../../table/wording.ts";
+import { quoted } from "../../wording.ts";
 import type { ObservationSet } from "../alignment.ts";
 import { checkAddends } from "./combine.ts";
 import { asRunningNumbers, joinIndices } from "./labels.ts";

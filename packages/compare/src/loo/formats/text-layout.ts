@@ -2,7 +2,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../../notes.ts";
 import { cleanText, isMissingNumber, isNumberUnder } from "../../table/cells.ts";
-import { quoted } from "../../table/wording.ts";
+import { quoted } from "../../wording.ts";
 import { readBytes } from "../files/stored-file.ts";
 import type { NamedFile } from "./source.ts";
 import { isLineEnd, LONGEST_LINE, pastLineEnd, type RowFormat } from "./text-rows.ts";

@@ -1,6 +1,6 @@
 /** Delimited text with a row for each draw, CmdStan's included. Workers parse it once, into a temporary file. */
 import { OckhamError } from "@ockham/core-wasm";
-import { counted, quoted } from "../../table/wording.ts";
+import { counted, quoted } from "../../wording.ts";
 import type { Kept } from "../files/stored-file.ts";
 import { DRAW_ROWS, type Tile } from "../files/tiles.ts";
 import type { Loading, NamedFile, Source, StoredDraws } from "./source.ts";

@@ -4,7 +4,7 @@ import { looBlocks } from "../../loo/document.ts";
 import { looParagraph } from "../../loo/paragraph.ts";
 import { noteBlocks } from "../../report/blocks.ts";
 import type { Block, Document, Text } from "../../report/document.ts";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import type { MediationFit, MediationResult } from "../result.ts";
 import { checkPlots, checksTable } from "./checks.ts";
 import { conditionalTable, effectsTable, naturalTable, parametersTable, participantsTable } from "./estimates.ts";

@@ -1,7 +1,7 @@
 /** The tables of one candidate's effects and parameters. */
 import type { Cell, TableBlock, TableColumn } from "../../report/document.ts";
 import { formatNumber, levelText } from "../../report/format.ts";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import { FAMILY_FACTS } from "../families.ts";
 import type { MediationFit, PosteriorSummary } from "../result.ts";
 import { contrastText, effectLabels, outcomeUnit, valueText } from "./wording.ts";

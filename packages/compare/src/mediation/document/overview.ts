@@ -2,7 +2,7 @@
 import type { LooComparison } from "../../loo/comparison.ts";
 import type { TableBlock, TableColumn } from "../../report/document.ts";
 import { levelText } from "../../report/format.ts";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import { leadingEffect } from "../comparison.ts";
 import { LARGEST_RHAT, LEAST_ESS } from "../convergence.ts";
 import type { MediationFit, MediationResult } from "../result.ts";

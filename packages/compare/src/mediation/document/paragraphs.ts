@@ -1,7 +1,7 @@
 /** The paragraphs that a paper can quote. They state the evidence and name no winner. */
 import type { Span } from "../../report/document.ts";
 import { formatEstimate, formatInterval, formatList, formatNumber, levelText, sentence } from "../../report/format.ts";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import { misfits } from "../notes.ts";
 import type { MediationFit, MediationResult, PosteriorSummary } from "../result.ts";
 import { contrastText, outcomeUnit } from "./wording.ts";

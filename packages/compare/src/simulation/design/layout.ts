@@ -3,7 +3,7 @@ import type { Clusters, Draw } from "@ockham/core-wasm";
 import { gathered } from "../../table/arrays.ts";
 import { type Column, numberColumn } from "../../table/column.ts";
 import { tooLarge } from "../../table/limits.ts";
-import { listed, quoted } from "../../table/wording.ts";
+import { listed, quoted } from "../../wording.ts";
 import { blame, FieldError, type Path } from "../study/fault.ts";
 import type { DesignSettings } from "../study/schema.ts";
 

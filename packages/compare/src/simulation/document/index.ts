@@ -2,7 +2,7 @@
 import { noteBlocks } from "../../report/blocks.ts";
 import type { Block, Document, Span } from "../../report/document.ts";
 import { formatList, sentence } from "../../report/format.ts";
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import type { SimulatedCondition, Simulation } from "../result.ts";
 import { effectPlots, rejectionPlots, selectionPlots } from "./curves.ts";
 import { statisticPlots } from "./statistic.ts";

@@ -1,7 +1,6 @@
 /** Checks a value against a schema, and words the first fault. */
 import type * as z from "zod";
-import { nearestName } from "../../table/names.ts";
-import { listed, quoted } from "../../table/wording.ts";
+import { listed, nearestName, quoted } from "../../wording.ts";
 import { FieldError, type Path } from "./fault.ts";
 
 type Issue = z.core.$ZodIssue;

@@ -1,5 +1,5 @@
 /** Expands a study's `vary` into its conditions. */
-import { counted } from "../../table/wording.ts";
+import { counted } from "../../wording.ts";
 import { FieldError, type Path } from "./fault.ts";
 
 const MOST_CONDITIONS = 10_000;

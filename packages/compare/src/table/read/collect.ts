@@ -1,12 +1,11 @@
 /** What every format's reader shares: choosing the columns to keep, and making the table. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../../notes.ts";
+import { foldCase, listed, quoted } from "../../wording.ts";
 import { ColumnBuilder } from "../builder.ts";
 import type { Column } from "../column.ts";
 import { checkColumnCount, checkRowCount, LabelBudget } from "../limits.ts";
-import { foldCase } from "../names.ts";
 import { type RowOrigin, Table } from "../table.ts";
-import { listed, quoted } from "../wording.ts";
 import type { FileOptions } from "./options.ts";
 import { emptyData } from "./sample.ts";
 

@@ -1,9 +1,9 @@
 /** Reads delimited text as a stream, keeping only the columns in use. */
 import { OckhamError } from "@ockham/core-wasm";
+import { counted, quoted } from "../../wording.ts";
 import { checkRowCount, limits } from "../limits.ts";
 import { matchName } from "../names.ts";
 import type { RowOrigin, Table } from "../table.ts";
-import { counted, quoted } from "../wording.ts";
 import { collectedTable, fillNames, type KeptColumn, keepColumns } from "./collect.ts";
 import { type Dialect, findDialect } from "./dialect.ts";
 import { type Input, notText, textDecoder } from "./input.ts";

@@ -1,11 +1,11 @@
 /** Finds the table in an Excel workbook. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../../notes.ts";
+import { foldCase, listed, quoted } from "../../wording.ts";
 import { valueText } from "../builder.ts";
 import { cleanText } from "../cells.ts";
-import { foldCase, matchName } from "../names.ts";
+import { matchName } from "../names.ts";
 import type { Table } from "../table.ts";
-import { listed, quoted } from "../wording.ts";
 import { collectedTable, defaultNames, fillNames, keepColumns } from "./collect.ts";
 import type { FileOptions } from "./options.ts";
 import {

@@ -1,7 +1,7 @@
 /** Bytes from wherever the caller has them, as chunks, as text or whole. */
 import { OckhamError } from "@ockham/core-wasm";
+import { quoted } from "../../wording.ts";
 import { limits, tooManyBytes } from "../limits.ts";
-import { quoted } from "../wording.ts";
 
 /** A stream of bytes. Its `size`, where known, spares a copy of a file that must be held whole. */
 export type ByteStream = (AsyncIterable<Uint8Array> | Iterable<Uint8Array>) & { size?: number };

@@ -1,8 +1,8 @@
 /** The one way in for a file, whose format is told by its first bytes and never by its name. */
 import { OckhamError } from "@ockham/core-wasm";
+import { quoted } from "../../wording.ts";
 import { columnsForOptions, type DataOptions, prepare } from "../prepare.ts";
 import type { Table } from "../table.ts";
-import { quoted } from "../wording.ts";
 import { readDelimited } from "./delimited.ts";
 import { type Input, openInput, type Source, wholeFile } from "./input.ts";
 import type { FileOptions } from "./options.ts";

@@ -1,9 +1,8 @@
 /** What the first rows of delimited text or of a sheet show: where the header is, and how numbers are written. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../../notes.ts";
+import { foldCase, quoted } from "../../wording.ts";
 import { type DecimalMark, isMissingText, isNumberUnder, markShownBy, type NumberStyle } from "../cells.ts";
-import { foldCase } from "../names.ts";
-import { quoted } from "../wording.ts";
 import type { FileOptions } from "./options.ts";
 
 /** A row that is not empty. */

@@ -1,9 +1,10 @@
 /** The Satterthwaite F test of the fixed effects that one Gaussian mixed model adds to another. */
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
+import { sideBySide } from "../formula/columns.ts";
 import type { Design } from "../formula/design.ts";
 import { satterthwaiteF } from "../inference/fixed-effects.ts";
-import { addedColumns, sameValues, sideBySide } from "./fixed-span.ts";
+import { addedColumns, sameValues } from "./fixed-span.ts";
 import type { ComparisonF } from "./tests.ts";
 
 /** `larger` is a REML fit, and `rank` counts the smaller model's estimable fixed effects. Null if a fit fails. */

@@ -1,4 +1,5 @@
 /** The bottom-up strategy for a two-level model. */
+
 import { OckhamError } from "@ockham/core-wasm";
 import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
 import type { Variable } from "../formula/algebra.ts";
@@ -6,6 +7,7 @@ import { designBuilder } from "../formula/build-designs.ts";
 import type { Design } from "../formula/design.ts";
 import { quoteName } from "../formula/expression.ts";
 import { formulaColumns, parseFormula } from "../formula/formula.ts";
+import { designTable } from "../formula/rows.ts";
 import { varianceShares } from "../inference/explained.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
@@ -195,7 +197,8 @@ export function build(data: Data, options: BuildOptions): Build {
 
 /** Gives each predictor its level, and notes those whose values belie the level that they were given. */
 function sortPredictors(options: BuildOptions, empty: Design) {
-  const { table, outcomeName, random } = empty;
+  const { outcomeName, random } = empty;
+  const table = designTable(empty);
   const cluster = random[0].group.name;
   const sorted = { level1: [] as Variable[], level2: [] as Variable[], sloped: [] as Variable[], notes: [] as Note[] };
   const seen = new Set([outcomeName, cluster]);

@@ -1,5 +1,7 @@
 /** Whether one model's fixed columns lie in the span of another's. */
+
 import { type BlockMatrix, type ColumnBlock, columnSpan } from "@ockham/core-wasm";
+import { sideBySide } from "../formula/columns.ts";
 import type { CodedTerm, Design } from "../formula/design.ts";
 import { gathered } from "../table/arrays.ts";
 
@@ -20,16 +22,6 @@ export function sameMatrix(a: BlockMatrix, b: BlockMatrix): boolean {
   const same = (block: ColumnBlock, place: number) =>
     sameValues(block.values, b.blocks[place].values) && sameValues(columnsOf(block), columnsOf(b.blocks[place]));
   return a.blocks.length === b.blocks.length && a.blocks.every(same);
-}
-
-/** [left right] as one matrix. */
-export function sideBySide(left: BlockMatrix, right: BlockMatrix): BlockMatrix {
-  const shift = left.names.length;
-  const shifted = right.blocks.map(({ values, column }) => ({
-    values,
-    column: typeof column === "number" ? column + shift : column.map((own) => (own < 0 ? -1 : own + shift)),
-  }));
-  return { names: left.names.concat(right.names), blocks: left.blocks.concat(shifted) };
 }
 
 function codingKey({ variables }: CodedTerm): string {

@@ -31,7 +31,7 @@ export function requireSameOutcome(designs: readonly Design[]): void {
 /** Rows are known by their numbers in the user's data. Tables of different lengths can be matched only by outcome. */
 function sameRows(a: Design, b: Design): boolean {
   if (a.n !== b.n) return false;
-  if (a.table.rowCount !== b.table.rowCount || (a.table === b.table && a.rows === b.rows)) return true;
+  if (a.data.rowCount !== b.data.rowCount || (a.data === b.data && a.rows === b.rows)) return true;
   return sameValues(a.rows, b.rows);
 }
 

@@ -3,9 +3,9 @@ import type { Clusters } from "@ockham/core-wasm";
 import type { Variable } from "../formula/algebra.ts";
 import type { Design } from "../formula/design.ts";
 import { quoteName, spell } from "../formula/expression.ts";
-import { Frame } from "../formula/frame.ts";
 import { isFunction } from "../formula/functions.ts";
 import { parseExpression } from "../formula/parser.ts";
+import { designFrame } from "../formula/rows.ts";
 import { predictorOf } from "../formula/variables.ts";
 
 /** An item as a formula spells it. `log(income)` is a call, and anything else, `time (s)` too, is a column's name. */
@@ -29,7 +29,7 @@ function varies(values: Float64Array | Int32Array, { codes, count }: Clusters): 
 }
 
 /** Whether a variable differs between the rows of any cluster of a design's first random term. */
-export function variesWithin(variable: Variable, { table, rows, random }: Design): boolean {
-  const values = predictorOf(variable, new Frame(table, rows));
-  return varies("codes" in values ? values.codes : values.columns[0], random[0].group);
+export function variesWithin(variable: Variable, design: Design): boolean {
+  const values = predictorOf(variable, designFrame(design));
+  return varies("codes" in values ? values.codes : values.columns[0], design.random[0].group);
 }

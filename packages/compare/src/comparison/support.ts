@@ -86,7 +86,7 @@ export function settingOf({ models, estimator }: Candidates, alpha: number): Set
   return {
     outcome: design.outcomeName,
     n: design.n,
-    dropped: design.table.rowCount - design.n,
+    dropped: design.data.rowCount - design.n,
     groups: Array.from(groups, ([name, clusters]) => ({ name, clusters })),
     reml,
     quadrature: estimator.quadrature ?? 1,

@@ -1,4 +1,5 @@
 /** The conditional modes of a model's random effects. */
+
 import {
   type GeneralizedHandle,
   type LinearHandle,
@@ -6,6 +7,7 @@ import {
   withGeneralizedModel,
   withLinearModel,
 } from "@ockham/core-wasm";
+import { clusterLabels } from "../formula/grouping.ts";
 import type { Model } from "./model.ts";
 
 /** The predicted effects of one random term. */
@@ -37,7 +39,7 @@ export function termEffects(model: Model): TermEffects[] {
 export function randomEffects(model: Model): RandomEffects[] {
   return termEffects(model).map(({ modes, variances }, term) => {
     const { group, names } = model.design.random[term];
-    const levels = group.labels();
+    const levels = clusterLabels(group);
     const byLevel = (at: (index: number) => number) =>
       levels.map((_, level) => names.map((_, j) => at(j * group.count + level)));
     return {

@@ -1,5 +1,7 @@
 /** Xβ + Zb + offset, for a model's own rows or for new ones. */
+
 import { addColumns, type TermEffects } from "@ockham/core-wasm";
+import { combineColumns } from "../formula/columns.ts";
 import type { Family } from "../formula/design.ts";
 import type { CodedRows } from "../formula/new-rows.ts";
 import type { Model } from "./model.ts";
@@ -32,6 +34,19 @@ export function linearPredictor(model: Model, effects: TermEffects[], rows = own
 }
 
 function ownRows({ design }: Model): CodedRows {
-  const { n, rows, fixed, offset, random } = design;
-  return { n, rows, fixed, offset, random: random.map(({ group, columns }) => ({ codes: group.codes, columns })) };
+  const { n, rows, fixed, offset, random, zero, sigma } = design;
+  return {
+    n,
+    rows,
+    fixed,
+    offset,
+    zero: zero?.matrix ?? null,
+    sigma: sigma?.matrix ?? null,
+    random: random.map(({ group, columns }) => ({ codes: group.codes, columns })),
+  };
+}
+
+/** Xβ, without the offset. */
+export function fixedPart(model: Model): Float64Array {
+  return combineColumns(model.design, allCoefficients(model));
 }

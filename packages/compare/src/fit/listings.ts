@@ -1,5 +1,6 @@
 /** A model's predictions and its random effects, as results that can be rendered. */
 
+import { designTable } from "../formula/rows.ts";
 import type { Note } from "../notes.ts";
 import { estimateColumn, noteBlocks } from "../report/blocks.ts";
 import type { Block, Document } from "../report/document.ts";
@@ -26,7 +27,7 @@ export interface EffectList {
 /** The result of the `predict` command: for `data`, or for the model's own table with its residuals. */
 export function listPredictions(model: Model, data?: Data, options: PredictOptions = {}): PredictionList {
   const { design } = model;
-  const table = data ? toTable(data) : design.table;
+  const table = data ? toTable(data) : designTable(design);
   const outcomes = new Array<number | null>(table.rowCount).fill(null);
   const sameScale = options.scale !== "link" || model.family === "gaussian";
   if (!data && sameScale) for (let i = 0; i < design.n; i++) outcomes[design.rows?.[i] ?? i] = design.outcome[i];

@@ -1,6 +1,8 @@
 /** Fitted values, residuals, and predictions for new rows. */
+
 import { addColumns } from "@ockham/core-wasm";
 import { type CodedRows, codeRows } from "../formula/new-rows.ts";
+import { designTable } from "../formula/rows.ts";
 import { nullSpace } from "../inference/estimability.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { termEffects } from "./effects.ts";
@@ -31,7 +33,7 @@ export function residuals(model: Model, { random = true }: Pick<PredictOptions, 
  */
 export function predict(
   model: Model,
-  data: Data = model.design.table,
+  data: Data = designTable(model.design),
   options: PredictOptions = {},
 ): (number | null)[] {
   const { random = true, scale } = options;

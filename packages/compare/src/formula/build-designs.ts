@@ -3,10 +3,10 @@ import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { counted, nearestName, quoted } from "../wording.ts";
-import type { Variable } from "./algebra.ts";
+import type { TermList, Variable } from "./algebra.ts";
 import { numbersOf } from "./arithmetic.ts";
 import { blockCount, codeTerms, columnCount, layOutTerms, requireRoom, tooManyColumns } from "./coding.ts";
-import { type Design, type Family, families } from "./design.ts";
+import { type Design, type Family, families, type PartDesign } from "./design.ts";
 import { columnsOf, type Expression, walk } from "./expression.ts";
 import { expressionsOf, type Formula, parseFormula, predictorExpressions } from "./formula.ts";
 import { completeRows, droppedRowsNotes, type Frame } from "./frame.ts";
@@ -23,6 +23,8 @@ export interface DesignOptions {
   weights?: string;
   /** For outcomes that are yet to be drawn: the formulas' left sides are not read, and `outcome` is all zeros. */
   withoutOutcome?: boolean;
+  /** More columns that the rows must have a value in, and that the designs keep. */
+  alsoColumns?: readonly string[];
 }
 
 /** One design for each formula. They share every array that they have in common. */
@@ -50,6 +52,8 @@ export function designBuilder(data: Data, texts: readonly string[], options: Des
   for (const formula of formulas) predictorExpressions(formula, expressions);
 
   if (weights !== undefined) expressions.push({ kind: "name", name: weights, at: 0 });
+  for (const name of options.alsoColumns ?? [])
+    expressions.push({ kind: "name", name: given.column(name).name, at: 0 });
   const counts = outcomes.filter((_, place) => familyOf[place] !== "gaussian");
   const table = given.unscaled(unscaledColumns(formulas, counts, expressions, weights));
   const columns = columnsOf(expressions).map((name) => table.column(name));
@@ -58,29 +62,31 @@ export function designBuilder(data: Data, texts: readonly string[], options: Des
   const binomials = outcomes.filter((_, place) => familyOf[place] === "binomial");
   const frame = withoutEmptyRows(complete.frame, weights, binomials, notes);
   const rowWeights = weights === undefined ? null : frame.numbers(weights);
+  const shared = { notes, data: { columns, rowCount: table.rowCount, rowNumbers: table.rowNumbers } };
 
   const build = (formula: Formula, place: number) => {
     const outcome = withoutOutcome
       ? { outcome: new Float64Array(frame.n), weights: rowWeights, outcomeLevels: null }
       : readOutcome(formula.outcome, familyOf[place], rowWeights, frame);
-    return buildDesign(formula, familyOf[place], outcome, frame, notes);
+    return buildDesign(formula, familyOf[place], outcome, frame, shared);
   };
   return { all: () => formulas.map(build), another: (text) => build(parseFormula(text, realName), 0) };
 }
 
-function buildDesign(formula: Formula, family: Family, outcome: Outcome, frame: Frame, notes: Note[]): Design {
-  const { intercept } = formula;
-  const terms = layOutTerms(formula, frame);
-  if (columnCount(intercept, terms) > formulaLimits.fixedColumns) {
-    throw tooManyColumns("The model's fixed part", terms, formulaLimits.fixedColumns);
-  }
-  requireRoom("The model's fixed part", blockCount(terms), frame.n);
+function buildDesign(
+  formula: Formula,
+  family: Family,
+  outcome: Outcome,
+  frame: Frame,
+  { data, notes }: Pick<Design, "data" | "notes">,
+): Design {
+  const { intercept, terms, matrix } = buildPart("fixed", formula, frame);
   const random = buildRandomTerms(formula.random, family, frame);
   return {
     formula: formula.text,
     parsed: formula,
     family,
-    table: frame.table,
+    data,
     n: frame.n,
     rows: frame.rows,
     outcomeName: formula.outcome.label,
@@ -89,12 +95,24 @@ function buildDesign(formula: Formula, family: Family, outcome: Outcome, frame: 
     weights: outcome.weights,
     offset: offsetOf(formula.offsets, frame),
     intercept,
-    fixed: codeTerms(intercept, terms, frame),
+    fixed: matrix,
     terms,
     random,
+    zero: formula.zero && { ...buildPart(formula.zero.kind, formula.zero, frame), kind: formula.zero.kind },
+    sigma: formula.sigma && buildPart("sigma", formula.sigma, frame),
     learned: frame.learned,
     notes: [...notes, ...reusedLabelNotes(random)],
   };
+}
+
+function buildPart(name: string, list: TermList, frame: Frame): PartDesign {
+  const { intercept } = list;
+  const terms = layOutTerms(list, frame);
+  if (columnCount(intercept, terms) > formulaLimits.fixedColumns) {
+    throw tooManyColumns(`The model's ${name} part`, terms, formulaLimits.fixedColumns);
+  }
+  requireRoom(`The model's ${name} part`, blockCount(terms), frame.n);
+  return { intercept, terms, matrix: codeTerms(intercept, terms, frame) };
 }
 
 /** The sum of a formula's offsets. */
@@ -123,7 +141,9 @@ export function checkedFamilies(given: string | readonly string[], count: number
 /** The columns whose own units matter, and which are therefore never standardised. */
 function unscaledColumns(formulas: Formula[], counts: Variable[], all: Expression[], weights?: string): string[] {
   const kept = counts.map((outcome) => outcome.expression);
-  for (const { offsets, random } of formulas) {
+  for (const { offsets, random, residual } of formulas) {
+    if (residual) expressionsOf([residual.block], kept);
+    if (residual?.time) kept.push(residual.time.expression);
     for (const offset of offsets) kept.push(offset.expression);
     for (const { group } of random) expressionsOf([group], kept);
   }

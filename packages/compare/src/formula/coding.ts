@@ -21,12 +21,12 @@ export function layOutTerms({ intercept, terms }: TermList, frame: Frame): Coded
       const { expression, text, label } = variable;
       const values = predictorOf(variable, frame);
       if ("columns" in values) {
-        return { expression, text, label, levels: null, contrasts: false, width: values.columns.length };
+        return { expression, text, label, levels: null, contrasts: false, coding: null, width: values.columns.length };
       }
       const contrasts = !owesIntercept && (term.variables.length === 1 || hasMargin(terms, place, variable));
       owesIntercept = false;
       const { levels } = values;
-      return { expression, text, label, levels, contrasts, width: levels.length - Number(contrasts) };
+      return { expression, text, label, levels, contrasts, coding: null, width: levels.length - Number(contrasts) };
     });
     const count = variables.reduce((product, variable) => product * variable.width, 1);
     start += count;
@@ -154,19 +154,4 @@ function pickColumns(factors: { variable: CodedVariable; stride: number }[], sta
     }
     return columns;
   });
-}
-
-/** A block matrix as full columns, where null stands for 1 in every row. A covariate is not copied. */
-export function fullColumns({ names, blocks }: BlockMatrix, n: number): (Float64Array | null)[] {
-  const columns = new Array<Float64Array | null>(names.length);
-  for (const { values, column } of blocks) if (typeof column === "number") columns[column] = values;
-  for (let place = 0; place < names.length; place++)
-    if (columns[place] === undefined) columns[place] = new Float64Array(n);
-  for (const { values, column } of blocks) {
-    if (typeof column === "number") continue;
-    for (let row = 0; row < n; row++) {
-      if (column[row] >= 0) (columns[column[row]] as Float64Array)[row] = values === null ? 1 : values[row];
-    }
-  }
-  return columns;
 }

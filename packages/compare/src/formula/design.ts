@@ -1,10 +1,12 @@
-/** A formula applied to a table: the numbers that the fitter needs. */
+/** A formula applied to a table: the numbers that the fitter needs, as plain data that can go to a worker. */
 import type { BlockMatrix, Clusters, RandomColumns } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
-import type { Table } from "../table/table.ts";
+import type { Column } from "../table/column.ts";
+import type { RowNumbering } from "../table/table.ts";
 import type { Term, Variable } from "./algebra.ts";
 import type { Formula, RandomSpecification } from "./formula.ts";
 import type { Learned } from "./frame.ts";
+import type { ZeroSpecification } from "./parts.ts";
 
 /** The distributions that an outcome can have. */
 export const families = ["gaussian", "binomial", "poisson", "negative-binomial"] as const;
@@ -16,8 +18,10 @@ export type Family = (typeof families)[number];
 export interface CodedVariable extends Variable {
   /** A factor's levels, the reference first; null for a covariate. */
   levels: string[] | null;
-  /** Whether the factor's first level has no column in this term. */
+  /** Whether the factor has a column fewer than levels in this term. Without a `coding`, its first level has none. */
   contrasts: boolean;
+  /** For sum and polynomial contrasts: each column's name, and its value at each level. */
+  coding: { names: string[]; columns: Float64Array[] } | null;
   /** Its columns: 1 for a covariate, the degree for poly(), and a factor's levels less any reference. */
   width: number;
 }
@@ -32,10 +36,9 @@ export interface CodedTerm extends Term {
 export interface Grouping extends Clusters {
   /** As lme4 names it: `school`, `class:school`. */
   name: string;
-  /** The clusters' labels, by code. They are made on request, since a fit does not need them. */
-  labels(): string[];
-  /** The same labels, with those of `class:school` kept as two parts. */
-  labelParts(): string[][];
+  /** The grouping's columns, and for each cluster a row of them that has its label. */
+  cells: Column[];
+  examples: number[];
 }
 
 export interface RandomTerm extends RandomColumns {
@@ -48,13 +51,21 @@ export interface RandomTerm extends RandomColumns {
   terms: CodedTerm[];
 }
 
+/** The columns of a zero, hurdle or sigma part. */
+export interface PartDesign {
+  intercept: boolean;
+  terms: CodedTerm[];
+  matrix: BlockMatrix;
+}
+
 /** Every array has one entry for each row in use, is finite, and must not be written to. */
 export interface Design {
   /** The formula as the user wrote it. */
   formula: string;
   parsed: Formula;
   family: Family;
-  table: Table;
+  /** The columns that it read, on all of the table's rows. */
+  data: RowNumbering & { columns: Column[] };
   n: number;
   /** The table's rows that are in use, in order; null when all are. */
   rows: Int32Array | null;
@@ -74,6 +85,8 @@ export interface Design {
   terms: CodedTerm[];
   /** In the formula's order; `a/b` gives the terms for `b:a` and `a`, in that order. */
   random: RandomTerm[];
+  zero: (PartDesign & Pick<ZeroSpecification, "kind">) | null;
+  sigma: PartDesign | null;
   /** What `codeRows` needs to code new rows alike. */
   learned: Learned;
   notes: Note[];

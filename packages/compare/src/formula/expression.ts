@@ -9,6 +9,7 @@ export interface Settings {
   center?: boolean;
   scale?: boolean;
   ref?: string;
+  hom?: boolean;
 }
 
 export interface Name {
@@ -43,6 +44,11 @@ export type Expression =
   | { kind: "label"; text: string; at: number }
   | { kind: "sign"; negative: boolean; inner: Expression; at: number }
   | { kind: "parentheses"; inner: Expression; at: number };
+
+/** Whether a node is `effects | group`, with one bar or two. */
+export function isBar(node: Expression): node is Chain {
+  return node.kind === "chain" && node.rest[0].operator[0] === "|";
+}
 
 function enquote(text: string, quote: string): string {
   return quote + text.replaceAll("\\", "\\\\").replaceAll(quote, `\\${quote}`) + quote;

@@ -1,22 +1,32 @@
 /** A formula as lists of fixed terms, random terms and offsets. */
+
 import { OckhamError } from "@ockham/core-wasm";
 import { tooLarge } from "../table/limits.ts";
 import { listed, quoted } from "../wording.ts";
 import { type Budget, expandTerms, type Term, type TermList, toTerm, toVariable, type Variable } from "./algebra.ts";
-import { type Chain, columnsOf, type Expression, walk } from "./expression.ts";
+import { type Call, type Chain, columnsOf, type Expression, isBar, walk } from "./expression.ts";
+import { structures } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";
 import { parseExpression, parseSides } from "./parser.ts";
+import { type Parts, readParts } from "./parts.ts";
 import { syntaxError } from "./tokens.ts";
+
+/** The structures that a random term can be wrapped in. */
+export const randomStructures = ["us", "diag", "cs", "ar1"] as const;
 
 /** One random term, such as `(1 + x | g)`. */
 export interface RandomSpecification extends TermList {
   group: Term;
-  /** False for `||`. */
+  /** False for `||` and `diag()`. */
   correlated: boolean;
+  /** Where the term is written as a call. */
+  structure?: (typeof randomStructures)[number];
+  /** Whether the effects share one SD, where the call says. */
+  hom?: boolean;
 }
 
 /** A parsed formula. Its own `intercept` and `terms` are the fixed part. */
-export interface Formula extends TermList {
+export interface Formula extends TermList, Parts {
   /** As the user wrote it. */
   text: string;
   outcome: Variable;
@@ -27,13 +37,14 @@ export interface Formula extends TermList {
 
 /** Parses and expands a formula. `realName` gives the data's own spelling of each column. */
 export function parseFormula(text: string, realName?: (name: string) => string): Formula {
-  const { left, right } = parseSides(text);
+  const { left, right, parts } = parseSides(text);
   if (realName) {
     const rename = (node: Expression) => {
       if (node.kind === "name") node.name = realName(node.name);
     };
     walk(left, rename);
     walk(right, rename);
+    for (const part of parts) walk(part.right, rename);
   }
   const budget = { steps: formulaLimits.expansionSteps };
   const offsets: Variable[] = [];
@@ -44,16 +55,30 @@ export function parseFormula(text: string, realName?: (name: string) => string):
       if (!offsets.some((other) => other.text === offset.text)) offsets.push(offset);
       return true;
     }
-    if (summand.kind !== "parentheses" || !isBar(summand.inner)) return false;
-    for (const term of expandBar(text, summand.inner, budget)) random.push(term);
+    if (summand.kind === "call" && structures.includes(summand.name))
+      random.push(...expandStructure(text, summand, budget));
+    else if (summand.kind === "parentheses" && isBar(summand.inner))
+      random.push(...expandBar(text, summand.inner, budget));
+    else return false;
     if (random.length <= formulaLimits.randomTerms) return true;
     throw tooLarge("The formula", formulaLimits.randomTerms, "random term", "Use fewer.");
   });
-  return { text, outcome: toVariable(left), intercept, terms, offsets, random };
+  return { text, outcome: toVariable(left), intercept, terms, offsets, random, ...readParts(text, parts, budget) };
 }
 
-function isBar(node: Expression): node is Chain {
-  return node.kind === "chain" && node.rest[0].operator[0] === "|";
+/** `cs(0 + time | id)` and the like, in the main part. */
+function expandStructure(
+  source: string,
+  { name, inputs: [bar], settings, at }: Call,
+  budget: Budget,
+): RandomSpecification[] {
+  const structure = randomStructures.find((own) => own === name);
+  if (!structure)
+    throw syntaxError(source, at, `${name}() is for residuals. Add it as ; residual ~ ${name}(time | id).`);
+  if (!isBar(bar) || bar.rest[0].operator !== "|")
+    throw syntaxError(source, at, `${name}() is written as ${name}(0 + time | id).`);
+  const correlated = structure !== "diag";
+  return expandBar(source, bar, budget).map((term) => ({ ...term, correlated, structure, hom: settings.hom }));
 }
 
 /** `(x | a/b)` stands for `(x | b:a) + (x | a)`, in lme4's order. */
@@ -82,10 +107,14 @@ export function expressionsOf(terms: readonly Term[], found: Expression[] = []):
 }
 
 /** Everything on a formula's right side that reads the data, added to `found`. */
-export function predictorExpressions({ terms, offsets, random }: Formula, found: Expression[] = []): Expression[] {
+export function predictorExpressions(formula: Formula, found: Expression[] = []): Expression[] {
+  const { terms, offsets, random, residual, sigma, zero } = formula;
   expressionsOf(terms, found);
   for (const term of random) expressionsOf([term.group], expressionsOf(term.terms, found));
   for (const offset of offsets) found.push(offset.expression);
+  if (residual?.time) found.push(residual.time.expression);
+  if (residual) expressionsOf([residual.block], found);
+  for (const part of [sigma, zero]) if (part) expressionsOf(part.terms, found);
   return found;
 }
 
@@ -101,15 +130,32 @@ export function printTerm(term: Term): string {
 }
 
 /** A random term as a formula spells it, such as `(1 + x | g)`. */
-export function printRandomTerm({ intercept, terms, correlated, group }: RandomSpecification): string {
-  return `(${[intercept ? "1" : "0", ...terms.map(printTerm)].join(" + ")} ${correlated ? "|" : "||"} ${printTerm(group)})`;
+export function printRandomTerm({ intercept, terms, correlated, group, structure, hom }: RandomSpecification): string {
+  const effects = [intercept ? "1" : "0", ...terms.map(printTerm)].join(" + ");
+  const setting = hom === undefined ? "" : `, hom = ${String(hom).toUpperCase()}`;
+  return `${structure ?? ""}(${effects} ${correlated || structure ? "|" : "||"} ${printTerm(group)}${setting})`;
+}
+
+function printTerms({ intercept, terms }: TermList): string {
+  const constant = intercept ? (terms.length > 0 ? [] : ["1"]) : ["0"];
+  return [...constant, ...terms.map(printTerm)].join(" + ");
+}
+
+/** The parts after the main one, such as `sigma ~ sex`. */
+export function printParts({ residual, sigma, zero }: Parts): string[] {
+  return [
+    residual && `residual ~ ${residual.structure}(${residual.time?.text ?? 1} | ${printTerm(residual.block)})`,
+    sigma && `sigma ~ ${printTerms(sigma)}`,
+    zero && `${zero.kind} ~ ${printTerms(zero)}`,
+  ].filter((part) => part !== null);
 }
 
 /** The formula written out term by term. */
-export function printFormula({ outcome, intercept, terms, offsets, random }: Formula): string {
-  const constant = intercept ? (terms.length > 0 ? [] : ["1"]) : ["0"];
-  const others = [...offsets.map((offset) => `offset(${offset.text})`), ...random.map(printRandomTerm)];
-  return `${outcome.text} ~ ${[...constant, ...terms.map(printTerm), ...others].join(" + ")}`;
+export function printFormula(formula: Formula): string {
+  const others = [...formula.offsets.map((offset) => `offset(${offset.text})`), ...formula.random.map(printRandomTerm)];
+  return [`${formula.outcome.text} ~ ${[printTerms(formula), ...others].join(" + ")}`, ...printParts(formula)].join(
+    "; ",
+  );
 }
 
 /** Equal for terms with the same variables in any order. */

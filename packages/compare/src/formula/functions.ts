@@ -36,7 +36,14 @@ interface Signature {
   example: string;
 }
 
+/** The covariance structures, which are written as calls around a bar. */
+export const structures = ["us", "diag", "cs", "ar1", "toep", "car1"];
+
 const signatures = new Map<string, Signature>([
+  ...structures.map((name): [string, Signature] => [
+    name,
+    { inputs: 1, settings: ["hom"], example: `${name}(time | id)` },
+  ]),
   ...[...elementwise.keys(), "I", "factor", "as.factor", "offset"].map((name): [string, Signature] => [
     name,
     { inputs: 1, settings: name === "log" ? ["base"] : [], example: `${name}(x)` },

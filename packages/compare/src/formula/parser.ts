@@ -2,8 +2,8 @@
 import { OckhamError } from "@ockham/core-wasm";
 import { tooLarge } from "../table/limits.ts";
 import { quoted } from "../wording.ts";
-import type { Chain, Expression } from "./expression.ts";
-import { type Argument, bindCall } from "./functions.ts";
+import { type Chain, type Expression, isBar } from "./expression.ts";
+import { type Argument, bindCall, structures } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";
 import { syntaxError, type Token, tokenize } from "./tokens.ts";
 
@@ -14,19 +14,28 @@ const precedence = new Map(levels.flatMap((operators, level) => operators.map((o
 /** Whether an operator compares two values. */
 export const isComparison = (operator: string): boolean => precedence.get(operator) === 1;
 
-/** The two sides of `outcome ~ terms`. */
-export function parseSides(source: string): { left: Expression; right: Expression } {
+/** `; name ~ right`, after the main part. */
+export interface WrittenPart {
+  name: string;
+  at: number;
+  right: Expression;
+}
+
+/** The two sides of `outcome ~ terms`, and the parts that follow. */
+export function parseSides(source: string): { left: Expression; right: Expression; parts: WrittenPart[] } {
   const parser = new Parser(source);
   if (parser.next.kind === "end") parser.fail("The formula is empty. Write one such as y ~ x.");
   if (parser.sees("~")) parser.fail("The formula has no outcome. Name it before the ~, as in y ~ x.");
   const left = parser.expression();
-  if (parser.next.kind === "end" || parser.sees("=")) {
+  if (parser.next.kind === "end" || parser.sees("=") || parser.sees(";")) {
     parser.fail("A formula needs ~ between the outcome and the predictors, as in y ~ x.");
   }
   if (!parser.take("~")) parser.unexpected();
   const right = parser.expression();
+  const parts: WrittenPart[] = [];
+  while (parser.take(";") && parser.next.kind !== "end") parts.push(parser.part());
   parser.finish();
-  return { left, right };
+  return { left, right, parts };
 }
 
 /** An expression on its own, such as the term `a:b`. */
@@ -73,13 +82,27 @@ class Parser {
   unexpected(): never {
     const { kind, text } = this.next;
     if (this.sees(")")) this.fail("This parenthesis closes nothing. Remove it, or add its partner.");
-    if (this.sees("~")) this.fail("A formula has one ~, outside all parentheses. Give each model its own formula.");
+    if (this.sees("~"))
+      this.fail(
+        "A formula has one ~, outside all parentheses. Give each model its own formula, or start a part with a semicolon.",
+      );
     if (kind === "symbol" && text !== "(") this.fail(`${quoted(text)} does not belong here. Join terms with +.`);
     this.fail("An operator is missing here. Join terms with +, and put a name that has spaces in quotes.");
   }
 
   finish(): void {
     if (this.next.kind !== "end") this.unexpected();
+  }
+
+  part(): WrittenPart {
+    const { kind, text: name, at } = this.next;
+    if (kind !== "name" || !this.sees("~", 1)) {
+      this.fail(
+        "After a semicolon comes a part, such as residual ~ ar1(time | id), sigma ~ x, zero ~ x or hurdle ~ x.",
+      );
+    }
+    this.place += 2;
+    return { name, at, right: this.expression() };
   }
 
   expression(loosest = 0): Expression {
@@ -142,12 +165,12 @@ class Parser {
       this.close(at);
       return { kind: "parentheses", inner, at };
     }
-    if (kind === "name" && this.sees("(")) return bindCall(this.source, text, at, this.arguments());
+    if (kind === "name" && this.sees("(")) return bindCall(this.source, text, at, this.arguments(text));
     if (kind === "name" && text === ".") this.fail("A dot for all other columns is not supported. Name them.", at);
     return { kind: "name", name: text, at };
   }
 
-  private arguments(): Argument[] {
+  private arguments(callee: string): Argument[] {
     const opening = this.tokens[this.place++].at;
     const written: Argument[] = [];
     if (this.take(")")) return written;
@@ -155,7 +178,7 @@ class Parser {
       const name = this.next.kind === "name" && this.sees("=", 1) ? this.next.text : null;
       if (name !== null) this.place += 2;
       const value = this.expression();
-      if (value.kind === "chain" && value.rest[0].operator[0] === "|" && written.length === 0) {
+      if (isBar(value) && written.length === 0 && !structures.includes(callee)) {
         this.fail("A random term is joined to the others with +, as in y ~ x + (1 | g).", opening);
       }
       written.push({ name, value });

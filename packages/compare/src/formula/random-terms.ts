@@ -1,34 +1,15 @@
 /** Builds a model's random terms, and refuses those that the data cannot identify. */
+
 import { OckhamError } from "@ockham/core-wasm";
-import { asClusters, type LabelledClusters } from "../table/levels.ts";
 import { counted } from "../wording.ts";
-import type { Term, Variable } from "./algebra.ts";
-import { crossClusters, sameClusters } from "./clusters.ts";
-import { codeTerms, columnCount, fullColumns, layOutTerms, requireRoom, tooManyColumns } from "./coding.ts";
+import { sameClusters } from "./clusters.ts";
+import { codeTerms, columnCount, layOutTerms, requireRoom, tooManyColumns } from "./coding.ts";
+import { fullColumns } from "./columns.ts";
 import type { Family, Grouping, RandomTerm } from "./design.ts";
 import { printRandomTerm, printTerm, type RandomSpecification } from "./formula.ts";
 import type { Frame } from "./frame.ts";
+import { groupingOf } from "./grouping.ts";
 import { formulaLimits } from "./limits.ts";
-import { cellsOf } from "./variables.ts";
-
-function clustersOf({ expression, text }: Variable, frame: Frame): LabelledClusters {
-  return frame.once(`clusters ${text}`, () => asClusters(cellsOf(expression, frame)));
-}
-
-/** The clusters of `g` or `a:b`. Cells are told apart by their codes, so 1:23 and 12:3 cannot merge. */
-export function groupingOf(group: Term, frame: Frame): Grouping {
-  return frame.once(`grouping ${printTerm(group)}`, () => {
-    const parts = group.variables.map((variable) => clustersOf(variable, frame));
-    let cells: Omit<LabelledClusters, "labels"> = parts[0];
-    for (let place = 1; place < parts.length; place++) cells = crossClusters(parts[place], cells);
-    const labelParts = () => {
-      const labels = parts.map((part) => part.labels());
-      return cells.firstRows.map((row) => parts.map((part, place) => labels[place][part.codes[row]]));
-    };
-    const labels = () => labelParts().map((cell) => cell.join(":"));
-    return { name: group.label, codes: cells.codes, count: cells.count, labels, labelParts };
-  });
-}
 
 function unidentified(message: string): OckhamError {
   return new OckhamError("unidentified-random-effects", message);

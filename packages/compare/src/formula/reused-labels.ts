@@ -1,8 +1,10 @@
 /** Spots `(1 | school) + (1 | class)` where the classes are numbered afresh in each school. */
+
 import type { Note } from "../notes.ts";
 import { listed } from "../wording.ts";
 import { crossClusters, liesWithin } from "./clusters.ts";
 import type { Grouping, RandomTerm } from "./design.ts";
+import { clusterLabels } from "./grouping.ts";
 
 /** More labels than this are taken for real identifiers. */
 const mostCounters = 15;
@@ -14,7 +16,7 @@ function areCounters(labels: string[]): boolean {
 
 /** A few counters, each under several outer clusters, with rows enough in a cell for the nested model. */
 function looksReused(outer: Grouping, inner: Grouping): boolean {
-  if (inner.count > mostCounters || !areCounters(inner.labels())) return false;
+  if (inner.count > mostCounters || !areCounters(clusterLabels(inner))) return false;
   const cells = crossClusters(outer, inner).count;
   return cells > Math.max(outer.count, inner.count) && inner.codes.length >= 1.5 * cells;
 }
@@ -41,7 +43,7 @@ export function reusedLabelNotes(random: RandomTerm[]): Note[] {
 }
 
 function noteOn(outer: Grouping, inner: Grouping): Note {
-  const found = `The labels of ${inner.name} (${listed(inner.labels(), 4)}) recur in several levels of ${outer.name}`;
+  const found = `The labels of ${inner.name} (${listed(clusterLabels(inner), 4)}) recur in several levels of ${outer.name}`;
   const reading = `so the two were fitted as crossed: one label is one ${inner.name} everywhere`;
   const cure = `If each ${outer.name} has its own, write (1 | ${outer.name}/${inner.name}).`;
   return { code: "reused-labels", message: `${found}, ${reading}. ${cure}` };

@@ -44,7 +44,7 @@ export function isBareName(name: string): boolean {
 }
 
 const numberPattern = /(\d+\.?\d*|\.\d+)(e[+-]?\d+)?/iy;
-const symbolPattern = /\|\||[<>=!]=|%in%|[-+*/:^~|(),<>=]/y;
+const symbolPattern = /\|\||[<>=!]=|%in%|[-+*/:^~|(),<>=;]/y;
 
 function matchAt(pattern: RegExp, source: string, at: number): string {
   pattern.lastIndex = at;

@@ -1,8 +1,8 @@
 /** How much of the outcome a model explains: sums of squares, the ICC and R². */
 import { crossProducts, standardDeviation } from "@ockham/core-wasm";
+import { fixedPart } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
 import { dot, meanOf } from "../sums.ts";
-import { fixedPart } from "./columns.ts";
 
 /** A linear regression's sums of squares. With no intercept they are taken about zero. */
 export interface SumsOfSquares {

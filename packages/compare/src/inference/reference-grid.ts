@@ -3,8 +3,8 @@ import { OckhamError, standardDeviation } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
 import { columnsOf } from "../formula/expression.ts";
 import { expressionsOf } from "../formula/formula.ts";
-import { Frame } from "../formula/frame.ts";
 import { type CodedRows, codeRows, type Predictor, predictorsOf, type RowParts } from "../formula/new-rows.ts";
+import { designFrame, designTable } from "../formula/rows.ts";
 import { meanOf } from "../sums.ts";
 import { type Column, numberColumn, takeRows } from "../table/column.ts";
 import { matchName } from "../table/names.ts";
@@ -27,7 +27,7 @@ export type GridValues = Readonly<Record<string, number | string | readonly (num
 /** The columns that the fixed terms and the offsets read. */
 export function gridPredictors(design: Design): Predictor[] {
   const predictors = predictorsOf(design);
-  const frame = new Frame(design.table, design.rows);
+  const frame = designFrame(design);
   const offsets = columnsOf(design.parsed.offsets.map(({ expression }) => expression));
   const others = offsets.filter((name) => !predictors.some((predictor) => predictor.name === name));
   return [...predictors, ...others.map((name) => ({ name, levels: null, values: frame.numbers(name) }))];
@@ -93,7 +93,7 @@ export function gridAxis(
   const examples = new Int32Array(levels.length);
   for (let row = 0; row < design.n; row++) examples[predictor.codes[row]] = design.rows ? design.rows[row] : row;
   const rows = wanted ? Int32Array.from(labels, (label) => examples[levels.indexOf(label)]) : examples;
-  return { name, labels, values: null, cells: takeRows(design.table.column(name), rows) };
+  return { name, labels, values: null, cells: takeRows(designTable(design).column(name), rows) };
 }
 
 export const cellCount = (axes: GridAxis[]): number => axes.reduce((count, axis) => count * axis.labels.length, 1);

@@ -3,8 +3,8 @@ import { OckhamError } from "@ockham/core-wasm";
 import { likelihoodRatio } from "../comparison/tests.ts";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
+import { combineColumns, withColumns, withOnlyColumns } from "../formula/columns.ts";
 import type { Design } from "../formula/design.ts";
-import { combineColumns, withColumns, withOnlyColumns } from "./columns.ts";
 import { eliminate } from "./estimability.ts";
 
 /** The cells of the full columns that a constraint may need: 800 MB. */

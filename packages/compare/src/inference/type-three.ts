@@ -3,7 +3,7 @@
  * the treatment-coded columns that were fitted, so nothing is fitted again.
  */
 import type { CodedTerm, CodedVariable, Design } from "../formula/design.ts";
-import { Frame } from "../formula/frame.ts";
+import { designFrame } from "../formula/rows.ts";
 import { cellsOf } from "../formula/variables.ts";
 import { asFactor } from "../table/levels.ts";
 
@@ -19,7 +19,7 @@ function covariatesOf({ variables }: CodedTerm): string {
  * df depends a little on which are taken, and must not depend on a chosen reference.
  */
 function firstLevels(design: Design): Map<string, number> {
-  const frame = new Frame(design.table, design.rows);
+  const frame = designFrame(design);
   const places = new Map<string, number>();
   for (const { text, levels, expression } of design.terms.flatMap(({ variables }) => variables)) {
     if (!levels || places.has(text)) continue;

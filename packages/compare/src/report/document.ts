@@ -1,7 +1,10 @@
 /** The neutral form that every result takes before it is rendered. All of its strings are plain text, never markup. */
 
-/** A run of text: plain, in italics (for statistical symbols), in bold, or as code (for formulas and names). */
-export type Span = string | { italic: string } | { bold: string } | { code: string };
+/**
+ * A run of text: plain, in italics (for statistical symbols), in bold, or as code (for formulas and names). A `hint` is
+ * a whole sentence about the command's flags, which a terminal shows and a document for a paper leaves out.
+ */
+export type Span = string | { italic: string } | { bold: string } | { code: string } | { hint: string };
 
 /** Plain text, or a sequence of styled runs. */
 export type Text = string | Span[];

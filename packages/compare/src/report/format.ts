@@ -94,6 +94,7 @@ export type SpanStyle = "plain" | "italic" | "bold" | "code";
 export function styledRuns(text: Text): { style: SpanStyle; text: string }[] {
   return (typeof text === "string" ? [text] : text).map((span) => {
     if (typeof span === "string") return { style: "plain", text: span };
+    if ("hint" in span) return { style: "plain", text: span.hint };
     if ("italic" in span) return { style: "italic", text: span.italic };
     return "bold" in span ? { style: "bold", text: span.bold } : { style: "code", text: span.code };
   });

@@ -1,5 +1,7 @@
 /** Turns a document into any of the report formats, loading only the renderer that is asked for. */
+
 import { OckhamError } from "@ockham/core-wasm";
+import { withoutHints } from "./blocks.ts";
 import type { Document, PlotBlock } from "./document.ts";
 import type { PlotOptions } from "./plot.ts";
 import { renderText, type TextOptions } from "./text.ts";
@@ -19,9 +21,9 @@ export async function render(
     case "csv":
       return (await import("./csv.ts")).renderCsv(document);
     case "markdown":
-      return (await import("./markdown.ts")).renderMarkdown(document);
+      return (await import("./markdown.ts")).renderMarkdown(withoutHints(document));
     case "html":
-      return (await import("./html.ts")).renderHtml(document);
+      return (await import("./html.ts")).renderHtml(withoutHints(document));
     default:
       throw new OckhamError("invalid-option", `There is no format "${format}". Use text, csv, markdown or html.`);
   }

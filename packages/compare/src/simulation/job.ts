@@ -1,7 +1,8 @@
 /** Runs some replicates of one condition, in the calling thread. */
 import { OckhamError, runReplicates } from "@ockham/core-wasm";
+import { tableOf } from "../table/table.ts";
 import { type Designs, designsOf, type Recipe } from "./design/recipe.ts";
-import { drawRows, isRedrawn, type Rows, tableOf } from "./design/rows.ts";
+import { drawRows, isRedrawn, type Rows } from "./design/rows.ts";
 import type { Analysis } from "./plan/analysis.ts";
 import { shapeOf } from "./program.ts";
 import { type Truth, truthInput } from "./truth.ts";

@@ -1,4 +1,5 @@
 /** The data of one replicate, drawn again. */
+
 import { drawOutcome, OckhamError } from "@ockham/core-wasm";
 import { toVariable } from "../formula/algebra.ts";
 import type { Call } from "../formula/expression.ts";
@@ -6,6 +7,7 @@ import type { Note } from "../notes.ts";
 import type { Document } from "../report/document.ts";
 import { cellText, takeRows } from "../table/column.ts";
 import { isPair } from "./design/recipe.ts";
+import { drawRows } from "./design/rows.ts";
 import { replicateDesigns } from "./job.ts";
 import type { StudyPlan } from "./plan/plan.ts";
 import { truthInput } from "./truth.ts";
@@ -25,7 +27,8 @@ export function replicateData({ conditions }: StudyPlan, condition = 1, replicat
   const { job, settings } = conditions[condition - 1];
   requireAmong("replicate", replicate, settings.replicates);
   const { truth } = replicateDesigns(job, replicate - 1);
-  const { table, rows, parsed, weights } = truth;
+  const { rows, parsed, weights } = truth;
+  const table = drawRows(job.rows, job.seed, job.condition, replicate - 1);
   const outcome = Array.from(drawOutcome(truthInput(truth, job.truth), job.seed, job.condition, replicate - 1));
 
   const columns = table.names.map((name, index): [string, (number | string)[]] => {

@@ -69,6 +69,7 @@ function derived(table: Table, changes: Partial<TableSource>): Table {
   return new Table({
     names: table.names,
     rowCount: table.rowCount,
+    rowNumbers: table.rowNumbers,
     load: (index) => table.columnAt(index),
     origin: (row) => table.origin(row),
     notes: () => table.notes([]),
@@ -102,6 +103,7 @@ function filtered(table: Table, filter: string): Table {
   const { rows, notes } = filterRows(table, filter);
   return derived(table, {
     rowCount: rows.length,
+    rowNumbers: rows.map((row) => table.rowNumber(row)),
     load: (index) => {
       const column = takeRows(table.columnAt(index), rows);
       // Leaving out the only numbers, as with a totals row, leaves a factor. Value labels were judged on all rows.

@@ -2,7 +2,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { counted } from "../wording.ts";
-import type { Column } from "./column.ts";
+import { type Column, rowCountOf } from "./column.ts";
 import { columnFromValues } from "./from-values.ts";
 import { findColumn, matchName } from "./names.ts";
 
@@ -14,18 +14,22 @@ export type Data = Table | Readonly<Record<string, ArrayLike<Value>>> | readonly
 
 /** Where a row came from. */
 export interface RowOrigin {
-  /** Its number in the user's data: from 1, below the header, and before any filter. */
-  number: number;
   /** Where the file has it, such as "line 14". */
   place?: string;
   /** A word such as "Total" in one of its cells, if it is the file's last row. */
   totalsLabel?: string;
 }
 
-/** What a table is made from. */
-export interface TableSource {
-  names: readonly string[];
+/** How many rows a table has, and their numbers in the user's data: from 1, below the header, and before any filter. */
+export interface RowNumbering {
   rowCount: number;
+  /** Absent where they simply count from 1. */
+  rowNumbers?: Int32Array;
+}
+
+/** What a table is made from. */
+export interface TableSource extends RowNumbering {
+  names: readonly string[];
   load(index: number): Column;
   origin?(row: number): RowOrigin;
   /** What a reader should know about these columns. */
@@ -38,11 +42,13 @@ export interface TableSource {
 export class Table {
   readonly names: readonly string[];
   readonly rowCount: number;
+  readonly rowNumbers?: Int32Array;
   private readonly loaded: Column[] = [];
 
   constructor(private readonly source: TableSource) {
     this.names = source.names;
     this.rowCount = source.rowCount;
+    this.rowNumbers = source.rowNumbers;
   }
 
   /** Whether some column has this name, in any letter case. */
@@ -63,17 +69,17 @@ export class Table {
 
   /** A row's number in the user's data: from 1, below the header, and before any filter. */
   rowNumber(row: number): number {
-    return this.origin(row).number;
+    return this.rowNumbers ? this.rowNumbers[row] : row + 1;
   }
 
   /** Where a row came from. */
   origin(row: number): RowOrigin {
-    return this.source.origin?.(row) ?? { number: row + 1 };
+    return this.source.origin?.(row) ?? {};
   }
 
   /** A row as a message names it, such as "row 12 (line 13)". */
   rowName(row: number): string {
-    const { number, place } = this.origin(row);
+    const [number, { place }] = [this.rowNumber(row), this.origin(row)];
     return place ? `row ${number} (${place})` : `row ${number}`;
   }
 
@@ -86,6 +92,19 @@ export class Table {
   unscaled(names: readonly string[]): Table {
     return this.source.unscaled?.(names.map((name) => findColumn(this.names, name))) ?? this;
   }
+}
+
+/** A table of ready columns. Messages name its rows as `numbering` does, if that has as many. */
+export function tableOf(columns: readonly Column[], numbering?: RowNumbering | Table | null): Table {
+  const rowCount = columns.length > 0 ? rowCountOf(columns[0]) : (numbering?.rowCount ?? 0);
+  const same = numbering?.rowCount === rowCount ? numbering : undefined;
+  return new Table({
+    names: columns.map(({ name }) => name),
+    rowCount,
+    rowNumbers: same?.rowNumbers,
+    load: (index) => columns[index],
+    origin: same instanceof Table ? (row) => same.origin(row) : undefined,
+  });
 }
 
 /** Wraps columns or row objects as a table. Nothing is converted until it is used, and a Float64Array is never copied. */

@@ -1,6 +1,7 @@
 import { logs } from "@ockham/core-wasm";
 import { describe, expect, test } from "vitest";
 import { buildDesigns } from "../../src/formula/build-designs.ts";
+import { clusterLabels } from "../../src/formula/grouping.ts";
 import { prepare } from "../../src/table/prepare.ts";
 import { designOf, refusal, sequence } from "./helpers.ts";
 
@@ -59,7 +60,7 @@ describe("rows", () => {
       data.x,
       [...logs(data.x)],
     ]);
-    expect([design.fixed.names[2], design.random[0].group.labels()[5]]).toEqual(["factor(k)[1]", "5"]);
+    expect([design.fixed.names[2], clusterLabels(design.random[0].group)[5]]).toEqual(["factor(k)[1]", "5"]);
     expect(design.fixed.blocks[1].values?.reduce((sum, z) => sum + z * z, 0)).toBeCloseTo(n - 1, 10);
   });
 });

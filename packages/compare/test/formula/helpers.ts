@@ -1,6 +1,6 @@
 import type { BlockMatrix } from "@ockham/core-wasm";
 import { buildDesigns, type DesignOptions } from "../../src/formula/build-designs.ts";
-import { fullColumns } from "../../src/formula/coding.ts";
+import { fullColumns } from "../../src/formula/columns.ts";
 import type { Data } from "../../src/table/table.ts";
 
 export const designOf = (data: Data, formula: string, options?: DesignOptions) =>

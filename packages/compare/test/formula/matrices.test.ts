@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { withoutTerm } from "../../src/formula/columns.ts";
 import { printFormula } from "../../src/formula/formula.ts";
+import { clusterLabels } from "../../src/formula/grouping.ts";
 import { codeRows, predictorsOf } from "../../src/formula/new-rows.ts";
-import { withoutTerm } from "../../src/formula/without-term.ts";
 import reference from "./fixtures/matrices.json";
 import { denseColumns, designOf, plainColumns, refusal } from "./helpers.ts";
 
@@ -84,7 +85,7 @@ describe("new rows", () => {
     };
     const coded = codeRows(design, rows);
     expect([...(coded.rows ?? [])]).toEqual([0, 2]);
-    expect([...coded.random[0].codes]).toEqual([design.random[0].group.labels().indexOf("q:u"), -1]);
+    expect([...coded.random[0].codes]).toEqual([clusterLabels(design.random[0].group).indexOf("q:u"), -1]);
     expect(plainColumns(coded.random[0].columns, 2)).toEqual([
       [1, 1],
       [5, 7],

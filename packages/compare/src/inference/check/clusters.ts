@@ -1,10 +1,13 @@
 /** A mixed model's clusters: whether their effects look normal, and how far leaving one out moves the fixed effects. */
+
 import { solvePositive } from "@ockham/core-wasm";
 import type { Model } from "../../fit/model.ts";
 import { rowsByCluster } from "../../formula/clusters.ts";
+import { placesAmong } from "../../formula/columns.ts";
 import type { Grouping } from "../../formula/design.ts";
+import { clusterLabels } from "../../formula/grouping.ts";
+import { withOnlyRows } from "../../formula/rows.ts";
 import { dot } from "../../sums.ts";
-import { placesAmong, withOnlyRows } from "../columns.ts";
 import { AFFORDABLE_WORK, evaluationWork } from "../likelihood.ts";
 import { fitIfPossible, refit } from "../refit.ts";
 import { checkNormality, type Normality } from "./normality.ts";
@@ -68,7 +71,7 @@ function firstOrderInfluence(
   group: Grouping,
   { pearson, weights }: RowValues,
 ): Float64Array {
-  const places = placesAmong(design, columns);
+  const places = placesAmong(design.fixed, columns);
   const { order, starts } = rowsByCluster(group);
   const score = new Float64Array(columns.length);
   const lastSeen = new Int32Array(columns.length).fill(-1);
@@ -124,7 +127,7 @@ export function checkClusters(model: Model, values: RowValues): ClusterInfluence
   const byName = new Map(model.design.random.map(({ group }) => [group.name, group]));
   const groupings = [...byName.values()].filter(({ count }) => count > 2 && count < model.n);
   return groupings.map((group) => {
-    const labels = group.labels();
+    const labels = clusterLabels(group);
     const candidates = largestIndices(
       firstOrderInfluence(model, group, values),
       refitsAllowed(model, groupings.length),

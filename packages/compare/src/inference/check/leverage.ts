@@ -1,7 +1,7 @@
 /** The diagonal of the hat matrix of a design's fixed columns. */
 import { withLinearModel } from "@ockham/core-wasm";
+import { placesAmong } from "../../formula/columns.ts";
 import type { Design } from "../../formula/design.ts";
-import { placesAmong } from "../columns.ts";
 import { rowsOf } from "../matrix.ts";
 
 /**
@@ -15,7 +15,7 @@ export function leverages(design: Design, weights: Float64Array | null): Float64
     return { kept: handle.columns(), inverse: handle.unscaledCovariance(true), transform: handle.basisTransform() };
   });
   const size = kept.length;
-  const places = placesAmong(design, kept);
+  const places = placesAmong(design.fixed, kept);
   const columnsOfT = rowsOf(transform, size);
   const isReplaced = columnsOfT.map((column, j) => column.some((entry, i) => entry !== Number(i === j)));
   const replaced = kept.flatMap((_, j) => (isReplaced[j] ? j : []));

@@ -2,9 +2,10 @@
 import { standardDeviation } from "@ockham/core-wasm";
 import { chiSquareUpper } from "../../distributions/gamma.ts";
 import { fitDesign } from "../../fit/fit-design.ts";
+import { fixedPart } from "../../fit/linear-predictor.ts";
 import type { Model } from "../../fit/model.ts";
+import { withColumns } from "../../formula/columns.ts";
 import { meanOf } from "../../sums.ts";
-import { fixedPart, withColumns } from "../columns.ts";
 import { sumsOfSquares } from "../explained.ts";
 import { satterthwaiteF } from "../fixed-effects.ts";
 import { fitIfPossible, refit, testNested } from "../refit.ts";

@@ -1,6 +1,8 @@
 /** Rows that lie far from the model, or that pull it. In a mixed model the random effects are held at their modes. */
+
 import { tTwoSided } from "../../distributions/beta.ts";
 import type { Model } from "../../fit/model.ts";
+import { rowNumberOf } from "../../formula/rows.ts";
 import { dot } from "../../sums.ts";
 import { leverages } from "./leverage.ts";
 import type { RowValues } from "./residuals.ts";
@@ -46,7 +48,7 @@ export function checkRows(model: Model, { pearson, weights, normal }: RowValues)
   const cook = studentised.map((r, row) => (r * r * leverage[row]) / ((1 - leverage[row]) * Math.max(1, size)));
   const standardised = gaussian ? studentised : normal;
 
-  const number = (row: number): number => design.table.rowNumber(design.rows ? design.rows[row] : row);
+  const number = (row: number): number => rowNumberOf(design, row);
   const pulling = largestIndices(cook, LISTED_ROWS);
   const [[farthest], [remotest]] = [largestIndices(standardised, 1), largestIndices(leverage, 1)];
   // A Gaussian residual is judged against the variance of the other rows.

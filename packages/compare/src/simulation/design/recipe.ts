@@ -1,9 +1,9 @@
 /** From a condition's rows to the designs of its truth and its models. */
 import { onOneBasis } from "../../comparison/guards.ts";
 import { buildDesigns } from "../../formula/build-designs.ts";
+import { withoutTerm } from "../../formula/columns.ts";
 import type { Design, Family } from "../../formula/design.ts";
 import { type Formula, findTerm } from "../../formula/formula.ts";
-import { withoutTerm } from "../../formula/without-term.ts";
 import type { Table } from "../../table/table.ts";
 
 /** Plain data, for a worker. */

@@ -2,7 +2,7 @@
 import { type Draw, withRandom } from "@ockham/core-wasm";
 import { type Column, numberColumn, rowCountOf, takeRows } from "../../table/column.ts";
 import { asClusters } from "../../table/levels.ts";
-import { Table } from "../../table/table.ts";
+import { type Table, tableOf } from "../../table/table.ts";
 import { FieldError, inField } from "../study/fault.ts";
 import type { DesignSettings } from "../study/schema.ts";
 import { layOut } from "./layout.ts";
@@ -22,14 +22,6 @@ export interface Rows {
   loss: number;
   /** The column that was added to hold the binomial trials. */
   trials?: string;
-}
-
-/** Messages number the rows as in `origin`, if it has the same ones. */
-export function tableOf(columns: Column[], origin?: Table | null): Table {
-  const names = columns.map(({ name }) => name);
-  const rowCount = rowCountOf(columns[0]);
-  const numbered = origin?.rowCount === rowCount ? (row: number) => origin.origin(row) : undefined;
-  return new Table({ names, rowCount, load: (index) => columns[index], origin: numbered });
 }
 
 /** The rows of a design, from the columns of its data or else from its units. `sizes` are binomial trials. */

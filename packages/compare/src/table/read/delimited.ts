@@ -122,7 +122,7 @@ class RowReader {
     const origin = (row: number): RowOrigin => {
       const jump = lastAtMost(jumps.rows, row);
       const place = `line ${jumps.lines[jump] + row - jumps.rows[jump]}`;
-      return { number: row + 1, place, totalsLabel: row === rowCount - 1 ? totals : undefined };
+      return { place, totalsLabel: row === rowCount - 1 ? totals : undefined };
     };
     return collectedTable({ names, rowCount, columns, notes: dialect.notes, origin });
   }

@@ -53,7 +53,6 @@ export async function readExcel(bytes: Uint8Array, options: FileOptions): Promis
     columns: new Map(columns),
     notes: [...notes, ...titleNotes(sample, Math.max(0, start - 1), "row")],
     origin: (row) => ({
-      number: row + 1,
       place: `row ${rows[row].line} of the sheet`,
       totalsLabel: row === rows.length - 1 ? totals : undefined,
     }),

@@ -1,0 +1,35 @@
+/** The clusters of a grouping such as `school` or `class:school`, and their labels. */
+import { cellText } from "../table/column.ts";
+import { asClusters } from "../table/levels.ts";
+import type { Term } from "./algebra.ts";
+import { crossClusters } from "./clusters.ts";
+import type { Grouping } from "./design.ts";
+import { printTerm } from "./formula.ts";
+import type { Frame } from "./frame.ts";
+import { cellsOf } from "./variables.ts";
+
+/** Cells are told apart by their codes, so 1:23 and 12:3 cannot merge. */
+export function groupingOf(group: Term, frame: Frame): Grouping {
+  return frame.once(`grouping ${printTerm(group)}`, () => {
+    const parts = group.variables.map(({ expression, text }) =>
+      frame.once(`clusters ${text}`, () => {
+        const cells = cellsOf(expression, frame);
+        return { cells, clusters: asClusters(cells) };
+      }),
+    );
+    let crossed: ReturnType<typeof crossClusters> = parts[0].clusters;
+    for (let place = 1; place < parts.length; place++) crossed = crossClusters(parts[place].clusters, crossed);
+    const { codes, count, firstRows } = crossed;
+    return { name: group.label, codes, count, cells: parts.map(({ cells }) => cells), examples: firstRows };
+  });
+}
+
+/** Each cluster's label in each of the grouping's columns. Labels are made on request, since a fit needs none. */
+export function labelParts({ cells, examples }: Grouping): string[][] {
+  return examples.map((row) => cells.map((column) => cellText(column, row)));
+}
+
+/** The clusters' labels, by code. */
+export function clusterLabels(group: Grouping): string[] {
+  return labelParts(group).map((parts) => parts.join(":"));
+}

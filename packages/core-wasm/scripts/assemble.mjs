@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import asc from "assemblyscript/asc";
+import { bindings } from "./bindings.mjs";
 
 // The arena takes the stub runtime's place. Given as a custom runtime, it would be treated as a garbage collector: every
 // function would keep a shadow stack, and the standard library would not zero new arrays.
@@ -18,14 +19,21 @@ const OPTIONS = [
   ["--outFile", "kernel.wasm"],
 ].flat();
 
-/** The binary for `entry`, a path from the package's root. With OCKHAM_PROFILE set, functions keep their names. */
+/** The binary and the bindings for `entry`, a path from the package's root. With OCKHAM_PROFILE set, functions keep their names. */
 export async function compile(entry) {
   let binary;
   const writeFile = (_name, contents) => {
     binary = contents;
   };
   const names = process.env.OCKHAM_PROFILE ? ["--debug"] : [];
-  const { error, stderr } = await asc.main([entry, ...OPTIONS, ...names], { writeFile });
+  let program;
+  const afterInitialize = (initialized) => {
+    program = initialized;
+  };
+  const { error, stderr } = await asc.main([entry, ...OPTIONS, ...names], {
+    writeFile,
+    transforms: [{ afterInitialize }],
+  });
   if (error) throw new Error(`${entry} does not compile:\n${stderr}`);
-  return binary;
+  return { base64: Buffer.from(binary).toString("base64"), bindings: bindings(program, entry) };
 }

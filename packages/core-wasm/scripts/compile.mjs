@@ -3,7 +3,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { compile } from "./assemble.mjs";
 
 const name = process.argv[2];
-const binary = await compile(`assembly/${name}.ts`);
+const { base64, bindings } = await compile(`assembly/${name}.ts`);
 mkdirSync("build", { recursive: true });
-writeFileSync(`build/${name}.js`, `export default "${Buffer.from(binary).toString("base64")}";\n`);
+writeFileSync(`build/${name}.js`, `export default "${base64}";\n`);
 writeFileSync(`build/${name}.d.ts`, "declare const base64: string;\nexport default base64;\n");
+writeFileSync(`build/${name}.bindings.ts`, bindings);

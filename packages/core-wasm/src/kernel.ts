@@ -1,18 +1,15 @@
 /** Instantiates a binary on first use, and moves arrays in and out of its arena. */
 import { decodeBase64 } from "#decode";
+import type { Exports as ModelsExports } from "../build/models.bindings.ts";
 import { OckhamError } from "./errors.ts";
 
 /** The address of an object in a kernel's memory. It dies when the scope that made it ends. */
 export type Pointer = number;
 
-interface ArenaExports {
+/** What every binary exports. */
+type ArenaExports = Pick<ModelsExports, `arena${"Mark" | "Release" | "Exhausted"}` | "newVector" | "newIndices"> & {
   memory: WebAssembly.Memory;
-  arenaMark(): Pointer;
-  arenaRelease(mark: Pointer): void;
-  arenaExhausted(): number;
-  newVector(length: number): Pointer;
-  newIndices(length: number): Pointer;
-}
+};
 
 /** Wasm memory never shrinks, so an instance that grew past this is left to the garbage collector between calls. */
 const KEPT_BYTES = 256 * 2 ** 20;

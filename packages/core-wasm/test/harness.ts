@@ -3,5 +3,5 @@ import { Kernel } from "../src/kernel.ts";
 
 /** A kernel built from test/assembly/NAME.ts, which exposes routines that the shipped binaries keep to themselves. */
 export async function testKernel(name) {
-  return new Kernel(Buffer.from(await compile(`test/assembly/${name}.ts`)).toString("base64"));
+  return new Kernel((await compile(`test/assembly/${name}.ts`)).base64);
 }

@@ -1,5 +1,5 @@
 /** Turns a kernel's model, at its optimum, into a `Model`. Every family ends here. */
-import type { MixedExports, MixedHandle, Stop } from "@ockham/core-wasm";
+import type { MixedHandle, Stop } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
 import { covarianceParameters, varianceComponents } from "./components.ts";
 import { criteria } from "./criteria.ts";
@@ -19,7 +19,7 @@ export interface Estimates {
   covariance: Float64Array;
 }
 
-export function assembleModel(design: Design, handle: MixedHandle<MixedExports>, estimates: Estimates): Model {
+export function assembleModel(design: Design, handle: MixedHandle, estimates: Estimates): Model {
   const { stop, reml, sigma, covariance } = estimates;
   const columns = handle.columns();
   const relativeCovariances = handle.covariances(false);

@@ -4,13 +4,12 @@ import { drawBeta, drawGamma, drawStudent } from "./continuous";
 import { drawBinomial, drawNegativeBinomial, drawPoisson } from "./counts";
 import { Random } from "./random";
 
-/** In the order of DISTRIBUTIONS in src/simulate/random.ts. */
-enum Distribution {
+export enum Distribution {
   Uniform,
   Normal,
   Gamma,
   Beta,
-  Student,
+  T,
   Poisson,
   Binomial,
   NegativeBinomial,
@@ -45,7 +44,7 @@ function draw(random: Random, distribution: Distribution, first: f64, second: f6
       return drawGamma(random, first);
     case Distribution.Beta:
       return drawBeta(random, first, second);
-    case Distribution.Student:
+    case Distribution.T:
       return drawStudent(random, first);
     case Distribution.Poisson:
       return drawPoisson(random, first);

@@ -11,7 +11,7 @@ import { Random } from "../random/random";
 /** How y varies about η. In the order of NOISES in src/simulate/truth.ts. */
 export enum Noise {
   Normal,
-  Student,
+  T,
   Skewed,
   Binomial,
   Poisson,
@@ -47,7 +47,7 @@ export class Truth {
   private addErrors(outcome: Vector, random: Random): void {
     const scales = this.scales;
     const rows = outcome.length;
-    if (this.noise === Noise.Student) {
+    if (this.noise === Noise.T) {
       const df = this.parameter;
       const unit = Math.sqrt((df - 2) / df);
       for (let i = 0; i < rows; i++) outcome[i] += scales[i] * unit * drawStudent(random, df);

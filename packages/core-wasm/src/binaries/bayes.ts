@@ -1,10 +1,13 @@
 /** The binary built from assembly/bayes.ts. */
+import type { Exports } from "../../build/bayes.bindings.ts";
 import binary from "../../build/bayes.js";
 import { type Heap, Kernel } from "../kernel.ts";
 
-const kernel = /* @__PURE__ */ new Kernel(binary);
+export type BayesHeap = Heap<Exports>;
 
-/** A scope on that binary. Each caller names the exports that it uses. */
-export function withBayes<Exports, T>(work: (heap: Heap<Exports>) => T): T {
-  return (kernel as Kernel<Exports>).scope(work);
+const kernel = /* @__PURE__ */ new Kernel<Exports>(binary);
+
+/** A scope on that binary. */
+export function withBayes<T>(work: (heap: BayesHeap) => T): T {
+  return kernel.scope(work);
 }

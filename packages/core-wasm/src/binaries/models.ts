@@ -1,10 +1,13 @@
 /** The binary built from assembly/models.ts. */
+import type { Exports } from "../../build/models.bindings.ts";
 import binary from "../../build/models.js";
 import { type Heap, Kernel } from "../kernel.ts";
 
-const kernel = /* @__PURE__ */ new Kernel(binary);
+export type ModelsHeap = Heap<Exports>;
 
-/** A scope on that binary. Each caller names the exports that it uses. */
-export function withModels<Exports, T>(work: (heap: Heap<Exports>) => T): T {
-  return (kernel as Kernel<Exports>).scope(work);
+const kernel = /* @__PURE__ */ new Kernel<Exports>(binary);
+
+/** A scope on that binary. */
+export function withModels<T>(work: (heap: ModelsHeap) => T): T {
+  return kernel.scope(work);
 }

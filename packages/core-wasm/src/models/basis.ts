@@ -1,17 +1,8 @@
 /** The rank-revealing orthogonalisation of a model matrix. */
-import { withModels } from "../binaries/models.ts";
-import type { Heap, Pointer } from "../kernel.ts";
+import { type ModelsHeap, withModels } from "../binaries/models.ts";
+import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix } from "../matrices.ts";
-import { Upload, type UploadExports } from "./upload.ts";
-
-export interface BasisExports {
-  newBasis(matrix: Pointer, weights: Pointer): Pointer;
-  basisPlaces(basis: Pointer): Pointer;
-  basisLogDeterminant(basis: Pointer): number;
-  basisTransform(basis: Pointer): Pointer;
-  originalCoefficients(basis: Pointer, coefficients: Pointer): Pointer;
-  originalCovariance(basis: Pointer, covariance: Pointer): Pointer;
-}
+import { Upload } from "./upload.ts";
 
 export interface Span {
   /** The columns that do not lie in the span of those before them. */
@@ -21,14 +12,14 @@ export interface Span {
 }
 
 export function columnSpan(matrix: BlockMatrix, rows: number, weights: Float64Array | null = null): Span {
-  return withModels((heap: Heap<BasisExports & UploadExports>) => {
+  return withModels((heap) => {
     const upload = new Upload(heap);
     const basis = heap.exports.newBasis(upload.matrix(matrix, rows), upload.array(weights));
     return { independent: independentColumns(heap, basis), logDeterminant: heap.exports.basisLogDeterminant(basis) };
   });
 }
 
-export function independentColumns(heap: Heap<BasisExports>, basis: Pointer): number[] {
+export function independentColumns(heap: ModelsHeap, basis: Pointer): number[] {
   const places = heap.viewIndices(heap.exports.basisPlaces(basis));
   const columns: number[] = [];
   for (let column = 0; column < places.length; column++) if (places[column] >= 0) columns.push(column);

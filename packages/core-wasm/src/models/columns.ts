@@ -1,22 +1,13 @@
 /** Passes over whole columns. A JavaScript loop would be as quick once warm, but a command ends before it is. */
 import { withModels } from "../binaries/models.ts";
-import type { Heap, Pointer } from "../kernel.ts";
 import type { ColumnBlock } from "../matrices.ts";
-import { Upload, type UploadExports } from "./upload.ts";
-
-interface ColumnExports extends UploadExports {
-  addMatrixTimes(matrix: Pointer, out: Pointer, coefficients: Pointer): void;
-  matrixGram(matrix: Pointer): Pointer;
-  isAllFinite(x: Pointer): number;
-  extremesOf(x: Pointer): Pointer;
-  squaresAboutMean(x: Pointer): number;
-}
+import { Upload } from "./upload.ts";
 
 /** A piece of this many values is still in cache when the kernel reads it. */
 const PIECE = 8192;
 
 export function allFinite(values: Float64Array): boolean {
-  return withModels((heap: Heap<ColumnExports>) => {
+  return withModels((heap) => {
     for (let start = 0; start < values.length; start += PIECE) {
       if (!heap.briefly(() => heap.exports.isAllFinite(heap.vector(values.subarray(start, start + PIECE)))))
         return false;
@@ -27,18 +18,18 @@ export function allFinite(values: Float64Array): boolean {
 
 /** The least and the greatest value that is not missing. */
 export function extremes(values: Float64Array): number[] {
-  return withModels((heap: Heap<ColumnExports>) => [...heap.viewVector(heap.exports.extremesOf(heap.vector(values)))]);
+  return withModels((heap) => [...heap.viewVector(heap.exports.extremesOf(heap.vector(values)))]);
 }
 
 /** With the divisor n − 1. */
 export function standardDeviation(values: Float64Array): number {
-  const squares = withModels((heap: Heap<ColumnExports>) => heap.exports.squaresAboutMean(heap.vector(values)));
+  const squares = withModels((heap) => heap.exports.squaresAboutMean(heap.vector(values)));
   return Math.sqrt(squares / (values.length - 1));
 }
 
 /** Adds Xb to `sums`, for one coefficient a column. */
 export function addColumns(sums: Float64Array, blocks: ColumnBlock[], coefficients: ArrayLike<number>): Float64Array {
-  return withModels((heap: Heap<ColumnExports>) => {
+  return withModels((heap) => {
     const [out, b] = [heap.vector(sums), heap.vector(coefficients)];
     for (const block of blocks) {
       heap.briefly(() =>
@@ -52,7 +43,7 @@ export function addColumns(sums: Float64Array, blocks: ColumnBlock[], coefficien
 
 /** XᵀX for some full columns, where null stands for ones. */
 export function crossProducts(columns: (Float64Array | null)[], rows: number): Float64Array {
-  return withModels((heap: Heap<ColumnExports>) => {
+  return withModels((heap) => {
     const blocks = columns.map((values, column) => ({ values, column }));
     return heap.readVector(heap.exports.matrixGram(new Upload(heap).blocks(blocks, rows, columns.length)));
   });

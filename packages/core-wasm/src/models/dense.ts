@@ -1,21 +1,13 @@
 /** Linear algebra on small dense matrices, each held row after row. */
-import { withModels } from "../binaries/models.ts";
-import type { Heap, Pointer } from "../kernel.ts";
-
-type Dense = Heap<{
-  denseProduct(a: Pointer, b: Pointer, rows: number, depth: number, columns: number): Pointer;
-  denseCholesky(a: Pointer, size: number): number;
-  denseSolve(factor: Pointer, size: number, b: Pointer): void;
-  denseInverse(factor: Pointer, size: number): Pointer;
-  denseEigen(a: Pointer, size: number): Pointer;
-}>;
+import { type ModelsHeap, withModels } from "../binaries/models.ts";
+import type { Pointer } from "../kernel.ts";
 
 type Numbers = ArrayLike<number>;
 
 /** AB, where A has `depth` columns and B has `depth` rows. */
 export function matrixProduct(a: Numbers, b: Numbers, depth: number): Float64Array {
   // The kernel reads by columns, so it sees transposes, and (AB)ᵀ = BᵀAᵀ.
-  return withModels((heap: Dense) =>
+  return withModels((heap) =>
     heap.readVector(
       heap.exports.denseProduct(heap.vector(b), heap.vector(a), b.length / depth, depth, a.length / depth),
     ),
@@ -43,15 +35,15 @@ export function invertPositive(a: Numbers): Float64Array | null {
 
 /** The eigenvalues, largest first, and the eigenvectors as rows. Meant for sizes up to a few hundred. */
 export function symmetricEigen(a: Numbers): { values: Float64Array; vectors: Float64Array } {
-  return withModels((heap: Dense) => {
+  return withModels((heap) => {
     const matrix = heap.vector(a);
     const values = heap.readVector(heap.exports.denseEigen(matrix, Math.sqrt(a.length)));
     return { values, vectors: heap.readVector(matrix) };
   });
 }
 
-function withFactor<T>(a: Numbers, work: (heap: Dense, factor: Pointer, size: number) => T): T | null {
-  return withModels((heap: Dense) => {
+function withFactor<T>(a: Numbers, work: (heap: ModelsHeap, factor: Pointer, size: number) => T): T | null {
+  return withModels((heap) => {
     const size = Math.sqrt(a.length);
     const factor = heap.vector(a);
     return heap.exports.denseCholesky(factor, size) ? work(heap, factor, size) : null;

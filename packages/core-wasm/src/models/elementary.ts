@@ -3,12 +3,9 @@
  * sampler that starts one bit apart gives other draws for the same seed.
  */
 import { withModels } from "../binaries/models.ts";
-import type { Heap, Pointer } from "../kernel.ts";
 
-type Exports = Record<"takeLogs" | "takeExponentials", (x: Pointer) => void>;
-
-function applied(name: keyof Exports, values: ArrayLike<number>): Float64Array {
-  return withModels((heap: Heap<Exports>) => {
+function applied(name: "takeLogs" | "takeExponentials", values: ArrayLike<number>): Float64Array {
+  return withModels((heap) => {
     const vector = heap.vector(values);
     heap.exports[name](vector);
     return heap.readVector(vector);

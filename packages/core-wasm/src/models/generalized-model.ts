@@ -1,36 +1,12 @@
 /** A binomial or count model in the kernel. */
-import { withModels } from "../binaries/models.ts";
+import { FAMILY_NAMES, type Family, STOP_NAMES, type Stop } from "../../build/models.bindings.ts";
+import { type ModelsHeap, withModels } from "../binaries/models.ts";
 import { OckhamError } from "../errors.ts";
-import type { Heap, Pointer } from "../kernel.ts";
+import type { Pointer } from "../kernel.ts";
 import type { SearchOptions } from "./linear-model.ts";
-import { type MixedExports, MixedHandle, type ModelInput, newStructure, STOPS, type Stop } from "./mixed-model.ts";
+import { MixedHandle, type ModelInput, newStructure } from "./mixed-model.ts";
 import { Upload } from "./upload.ts";
 
-export interface GeneralizedExports extends MixedExports {
-  newGeneralizedModel(
-    structure: Pointer,
-    fixed: Pointer,
-    family: number,
-    weights: Pointer,
-    offset: Pointer,
-    nodes: number,
-  ): Pointer;
-  generalizedBasis(model: Pointer): Pointer;
-  generalizedSystem(model: Pointer): Pointer;
-  setGeneralizedOutcome(model: Pointer, outcome: Pointer): void;
-  fitGeneralized(model: Pointer, start: Pointer, whitened: boolean, screen: boolean): number;
-  profileGeneralized(model: Pointer, covariances: Pointer): number;
-  generalizedGradient(model: Pointer): Pointer;
-  generalizedCoefficients(model: Pointer): Pointer;
-  generalizedCovariance(model: Pointer, exact: boolean): Pointer;
-  generalizedTheta(model: Pointer): number;
-  residualDeviance(model: Pointer): number;
-  separatedRows(model: Pointer): number;
-  separationDirections(model: Pointer): Pointer;
-}
-
-/** In the order of the kernel's `Family`. */
-const FAMILIES = ["binomial", "poisson", "negative-binomial"];
 const MOST_NODES = 100;
 
 /** A binomial outcome is a proportion, and its weights are the trials. A `Design` is one. */
@@ -43,25 +19,20 @@ export interface Approximation {
   quadrature?: number;
 }
 
-export class GeneralizedHandle extends MixedHandle<GeneralizedExports> {
+export class GeneralizedHandle extends MixedHandle {
   readonly pointer: Pointer;
   protected readonly structure: Pointer;
   protected readonly basis: Pointer;
 
   /** Reads the design, but not the outcome. Models in one scope may share an `upload`. */
-  constructor(
-    heap: Heap<GeneralizedExports>,
-    input: GeneralizedInput,
-    { quadrature = 1 }: Approximation,
-    upload = new Upload(heap),
-  ) {
+  constructor(heap: ModelsHeap, input: GeneralizedInput, { quadrature = 1 }: Approximation, upload = new Upload(heap)) {
     super(heap, input.random.length);
     checkQuadrature(input, quadrature);
     this.structure = newStructure(heap, upload, input, null);
     this.pointer = heap.exports.newGeneralizedModel(
       this.structure,
       upload.matrix(input.fixed, input.n),
-      FAMILIES.indexOf(input.family),
+      FAMILY_NAMES.indexOf(input.family as Family),
       upload.array(input.weights),
       upload.array(input.offset),
       quadrature,
@@ -79,7 +50,9 @@ export class GeneralizedHandle extends MixedHandle<GeneralizedExports> {
 
   /** Moves to the optimum. From a `start`, it ends no higher than `evaluate` would there. */
   search({ start, whitened = false, screen = true }: SearchOptions = {}): Stop {
-    return STOPS[this.heap.exports.fitGeneralized(this.pointer, start ? this.heap.vector(start) : 0, whitened, screen)];
+    return STOP_NAMES[
+      this.heap.exports.fitGeneralized(this.pointer, start ? this.heap.vector(start) : 0, whitened, screen)
+    ];
   }
 
   /** Moves to the best β and θ for the given whitened covariances, and returns the deviance: Infinity if there are none. */
@@ -131,7 +104,7 @@ export function withGeneralizedModel<T>(
   approximation: Approximation,
   work: (model: GeneralizedHandle) => T,
 ): T {
-  return withModels((heap: Heap<GeneralizedExports>) => {
+  return withModels((heap) => {
     const model = new GeneralizedHandle(heap, input, approximation);
     model.setOutcome(input.outcome);
     return work(model);

@@ -1,7 +1,8 @@
+export type { Stop } from "../../build/models.bindings.ts";
 export { columnSpan, type Span } from "./basis.ts";
 export { addColumns, allFinite, crossProducts, extremes, standardDeviation } from "./columns.ts";
 export { cholesky, invertPositive, matrixProduct, solvePositive, symmetricEigen } from "./dense.ts";
 export { exponentials, logs } from "./elementary.ts";
 export { GeneralizedHandle, type GeneralizedInput, withGeneralizedModel } from "./generalized-model.ts";
 export { type DevianceParts, type LinearHandle, type SearchOptions, withLinearModel } from "./linear-model.ts";
-export type { MixedExports, MixedHandle, ModelInput, Stop, TermEffects } from "./mixed-model.ts";
+export type { MixedHandle, ModelInput, TermEffects } from "./mixed-model.ts";

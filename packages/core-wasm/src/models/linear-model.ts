@@ -1,25 +1,9 @@
 /** A Gaussian model in the kernel. */
-import { withModels } from "../binaries/models.ts";
-import type { Heap, Pointer } from "../kernel.ts";
-import { type MixedExports, MixedHandle, type ModelInput, newStructure, STOPS, type Stop } from "./mixed-model.ts";
+import { STOP_NAMES, type Stop } from "../../build/models.bindings.ts";
+import { type ModelsHeap, withModels } from "../binaries/models.ts";
+import type { Pointer } from "../kernel.ts";
+import { MixedHandle, type ModelInput, newStructure } from "./mixed-model.ts";
 import { Upload } from "./upload.ts";
-
-export interface LinearExports extends MixedExports {
-  newLinearModel(structure: Pointer, fixed: Pointer, reml: boolean): Pointer;
-  linearBasis(model: Pointer): Pointer;
-  linearSystem(model: Pointer): Pointer;
-  setOutcome(model: Pointer, outcome: Pointer): number;
-  fitLinear(model: Pointer, start: Pointer, whitened: boolean, screen: boolean): number;
-  evaluateLinear(model: Pointer, covariances: Pointer): number;
-  isExact(model: Pointer): number;
-  residualVariance(model: Pointer): number;
-  linearCoefficients(model: Pointer): Pointer;
-  unscaledCovariance(model: Pointer): Pointer;
-  penalizedRss(system: Pointer): number;
-  logDetRandom(system: Pointer): number;
-  logDetFixed(system: Pointer): number;
-  linearGradients(model: Pointer): Pointer;
-}
 
 export interface SearchOptions {
   /** Covariance matrices to start from, in place of the usual start. */
@@ -37,7 +21,7 @@ export interface DevianceParts {
   penalizedRss: number;
 }
 
-export class LinearHandle extends MixedHandle<LinearExports> {
+export class LinearHandle extends MixedHandle {
   readonly pointer: Pointer;
   protected readonly structure: Pointer;
   protected readonly basis: Pointer;
@@ -46,7 +30,7 @@ export class LinearHandle extends MixedHandle<LinearExports> {
   private lastPoint = { start: 0, end: 0 };
 
   /** Reads the design, but not the outcome. Models in one scope may share an `upload`. */
-  constructor(heap: Heap<LinearExports>, input: ModelInput, reml: boolean, upload = new Upload(heap)) {
+  constructor(heap: ModelsHeap, input: ModelInput, reml: boolean, upload = new Upload(heap)) {
     super(heap, input.random.length);
     this.structure = newStructure(heap, upload, input, input.weights);
     this.pointer = heap.exports.newLinearModel(this.structure, upload.matrix(input.fixed, input.n), reml);
@@ -68,7 +52,7 @@ export class LinearHandle extends MixedHandle<LinearExports> {
   /** Moves to the optimum. */
   search({ start, whitened = false, screen = true }: SearchOptions = {}): Stop {
     const { heap } = this;
-    return STOPS[
+    return STOP_NAMES[
       this.move(() => heap.exports.fitLinear(this.pointer, start ? heap.vector(start) : 0, whitened, screen))
     ];
   }
@@ -140,7 +124,7 @@ export function withLinearModel<T>(
   reml: boolean,
   work: (model: LinearHandle, exact: boolean) => T,
 ): T {
-  return withModels((heap: Heap<LinearExports>) => {
+  return withModels((heap) => {
     const model = new LinearHandle(heap, input, reml);
     return work(model, !model.setOutcome(input.outcome, input.offset));
   });

@@ -1,26 +1,10 @@
 /** What every model in the kernel has, whatever its family: a random structure, a basis and a current point. */
+import type { ModelsHeap } from "../binaries/models.ts";
 import { OckhamError } from "../errors.ts";
-import type { Heap, Pointer } from "../kernel.ts";
+import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix, RandomColumns } from "../matrices.ts";
-import { type BasisExports, independentColumns } from "./basis.ts";
-import type { Upload, UploadExports } from "./upload.ts";
-
-export interface MixedExports extends UploadExports, BasisExports {
-  newStructure(rows: number, terms: Pointer, weights: Pointer): Pointer;
-  denseColumns(structure: Pointer): number;
-  mostDenseColumns(): number;
-  collinearTerm(structure: Pointer): number;
-  termToOriginal(structure: Pointer, term: number): Pointer;
-  currentCovariances(model: Pointer, structure: Pointer, whitened: boolean): Pointer;
-  currentSds(model: Pointer, term: number): Pointer;
-  currentDeviance(model: Pointer): number;
-  isSingular(model: Pointer, term: number): number;
-  flatTerm(model: Pointer): number;
-  evaluationCount(model: Pointer): number;
-  newEffects(system: Pointer): Pointer;
-  effectModes(effects: Pointer, term: number): Pointer;
-  effectVariances(effects: Pointer, term: number): Pointer;
-}
+import { independentColumns } from "./basis.ts";
+import type { Upload } from "./upload.ts";
 
 /** The numbers of a model. A `Design` is one. */
 export interface ModelInput {
@@ -32,10 +16,6 @@ export interface ModelInput {
   random: (RandomColumns & { group: { name?: string } })[];
 }
 
-/** Why the optimiser stopped. Only at `optimal` were the conditions for an optimum found to hold. */
-export type Stop = (typeof STOPS)[number];
-export const STOPS = ["optimal", "stalled", "too-many-iterations", "not-finite"] as const;
-
 /** A term's effects: for each of its columns in turn, a value for each cluster. */
 export interface TermEffects {
   modes: Float64Array;
@@ -45,7 +25,7 @@ export interface TermEffects {
 
 /** The kernel's `Structure` for some random terms, whitened under `weights`. Refuses what cannot be fitted. */
 export function newStructure(
-  heap: Heap<MixedExports>,
+  heap: ModelsHeap,
   upload: Upload,
   input: ModelInput,
   weights: Float64Array | null,
@@ -77,7 +57,7 @@ export function newStructure(
  * A model in the kernel, alive until its scope ends. It is at one point at a time, which every method reads.
  * Covariance matrices are relative to the residual variance, and lie one after another in the formula's order.
  */
-export abstract class MixedHandle<Exports extends MixedExports> {
+export abstract class MixedHandle {
   /** The kernel's model, its `Structure`, its `Basis` and its `BlockedSystem`. */
   abstract readonly pointer: Pointer;
   protected abstract readonly structure: Pointer;
@@ -85,7 +65,7 @@ export abstract class MixedHandle<Exports extends MixedExports> {
   protected abstract readonly system: Pointer;
 
   constructor(
-    protected readonly heap: Heap<Exports>,
+    protected readonly heap: ModelsHeap,
     private readonly termCount: number,
   ) {}
 

@@ -1,20 +1,12 @@
 /** Copies model matrices into the kernel. An array that several parts share is copied once. */
-import type { Heap, Pointer } from "../kernel.ts";
+import type { ModelsHeap } from "../binaries/models.ts";
+import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix, ColumnBlock, RandomColumns } from "../matrices.ts";
-
-export interface UploadExports {
-  newBlockMatrix(rows: number, columns: number): Pointer;
-  addColumn(matrix: Pointer, values: Pointer, column: number): void;
-  addBlock(matrix: Pointer, values: Pointer, codes: Pointer): void;
-  newTerms(): Pointer;
-  addTerm(terms: Pointer, codes: Pointer, levels: number, correlated: boolean): void;
-  addTermColumn(terms: Pointer, values: Pointer): void;
-}
 
 export class Upload {
   private readonly copies = new Map<Float64Array | Int32Array, Pointer>();
 
-  constructor(private readonly heap: Heap<UploadExports>) {}
+  constructor(private readonly heap: ModelsHeap) {}
 
   /** A `Vector` or an `Indices`, which the kernel must not write to; a null pointer for null. */
   array(values: Float64Array | Int32Array | null): Pointer {

@@ -1,13 +1,7 @@
 /** Runs the PSIS kernel over a block of observations. */
 import { withBayes } from "../binaries/bayes.ts";
 import { OckhamError } from "../errors.ts";
-import type { Pointer } from "../kernel.ts";
 import { PSIS_RECORD_LENGTH } from "./pointwise.ts";
-
-interface PsisExports {
-  newPsis(draws: number, chains: number): Pointer;
-  psisEstimate(psis: Pointer, logLik: Pointer, efficiency: number, records: Pointer, observation: number): number;
-}
 
 /** The log-likelihoods of successive observations. */
 export interface PsisBlock {
@@ -30,7 +24,7 @@ const LARGEST_LOG_LIK = 1e100;
 export function psisRecords(block: PsisBlock): Float64Array<ArrayBuffer> {
   const { values, draws, chains = 0, relativeEfficiency } = block;
   const observations = values.length / draws;
-  return withBayes<PsisExports, Float64Array<ArrayBuffer>>((heap) => {
+  return withBayes((heap) => {
     const { newPsis, newVector, psisEstimate } = heap.exports;
     const psis = newPsis(draws, chains);
     const logLik = newVector(draws);

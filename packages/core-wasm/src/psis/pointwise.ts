@@ -7,13 +7,11 @@ const FIELDS = ["elpd", "pLoo", "mcse", "paretoK", "pWaic", "relativeEfficiency"
 export const PSIS_RECORD_LENGTH = FIELDS.length;
 
 /**
- * What became of an observation's tail, in the order of `TailKind` in assembly/psis/tail.ts. Only a `fitted` one has a
+ * What became of an observation's tail. Only a `fitted` one has a
  * k. Otherwise the log-likelihood was `constant`, so the estimate is exact; or the raw weights stand, as the tail was
  * too `short`, or `tied`, or so `extreme` that its ratios span more than a double can hold.
  */
-export const TAIL_KINDS = ["fitted", "constant", "short", "tied", "extreme"] as const;
-
-export type TailKind = (typeof TAIL_KINDS)[number];
+export { TAIL_KIND_NAMES as TAIL_KINDS, type TailKind } from "../../build/bayes.bindings.ts";
 
 /** A column for each field. `tail` indexes `TAIL_KINDS`, and `paretoK` is NaN unless the tail was fitted. */
 export type Pointwise = Record<(typeof FIELDS)[number], Float64Array>;

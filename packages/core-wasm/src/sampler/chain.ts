@@ -1,21 +1,6 @@
 /** Runs one chain on a block of equations. */
 import { withBayes } from "../binaries/bayes.ts";
-import type { Pointer } from "../kernel.ts";
-import {
-  type Equation,
-  type EquationBlock,
-  type EquationDraws,
-  type ModelExports,
-  type Stream,
-  uploadPosterior,
-} from "./model.ts";
-
-interface ChainExports extends ModelExports {
-  newChain(posterior: Pointer, random: Pointer, warmup: number, acceptance: number): Pointer;
-  advanceChain(chain: Pointer, transitions: number): void;
-  writeDraw(posterior: Pointer, chain: Pointer, random: Pointer, out: Pointer): void;
-  chainStatistics(chain: Pointer): Pointer;
-}
+import { type Equation, type EquationBlock, type EquationDraws, type Stream, uploadPosterior } from "./model.ts";
 
 export interface ChainSettings {
   stream: Stream;
@@ -68,7 +53,7 @@ export function runChain(
   const result = emptyDraws(block, draws);
   const arrays = drawArrays(result);
   const total = warmup + draws * thinning;
-  return withBayes<ChainExports, ChainDraws>((heap) => {
+  return withBayes((heap) => {
     const { exports } = heap;
     const random = exports.newStream(...settings.stream);
     const posterior = uploadPosterior(heap, block, !settings.priorOnly);

@@ -1,29 +1,8 @@
 /** What follows from equations and their draws: PSIS-LOO by trial, replicated responses, and natural effects. */
-import { withBayes } from "../binaries/bayes.ts";
+import { type BayesHeap, withBayes } from "../binaries/bayes.ts";
 import { OckhamError } from "../errors.ts";
-import type { Heap, Pointer } from "../kernel.ts";
-import {
-  type Equation,
-  type EquationDraws,
-  type ModelExports,
-  type Stream,
-  uploadColumns,
-  uploadEquation,
-} from "./model.ts";
-
-interface FittedExports extends ModelExports {
-  newFitted(equation: Pointer, draws: number, parameters: Pointer, effects: Pointer): Pointer;
-  replicateResponse(fitted: Pointer, random: Pointer, draw: number, out: Pointer): void;
-  trialRecords(equations: Pointer, chains: number): Pointer;
-  simulateNaturalEffects(
-    equations: Pointer,
-    sources: Pointer,
-    participants: Pointer,
-    covariances: Pointer,
-    pairs: number,
-    random: Pointer,
-  ): Pointer;
-}
+import type { Pointer } from "../kernel.ts";
+import { type Equation, type EquationDraws, type Stream, uploadColumns, uploadEquation } from "./model.ts";
 
 export interface FittedEquation extends EquationDraws {
   equation: Equation;
@@ -46,11 +25,11 @@ export interface Intervention {
   pairs: number;
 }
 
-function upload(heap: Heap<FittedExports>, { equation, draws, parameters, effects }: FittedEquation): Pointer {
+function upload(heap: BayesHeap, { equation, draws, parameters, effects }: FittedEquation): Pointer {
   return heap.exports.newFitted(uploadEquation(heap, equation), draws, heap.vector(parameters), heap.vector(effects));
 }
 
-function uploadAll(heap: Heap<FittedExports>, equations: FittedEquation[]): Pointer {
+function uploadAll(heap: BayesHeap, equations: FittedEquation[]): Pointer {
   return heap.indices(equations.map((fitted) => upload(heap, fitted)));
 }
 
@@ -59,7 +38,7 @@ export function trialRecords(
   equations: FittedEquation[],
   chains: number,
 ): { joint: Float64Array; outcome: Float64Array } {
-  return withBayes((heap: Heap<FittedExports>) => {
+  return withBayes((heap) => {
     const pointer = heap.exports.trialRecords(uploadAll(heap, equations), chains);
     if (pointer === 0) {
       const message =
@@ -77,7 +56,7 @@ export function measureReplicates<T>(
   stream: Stream,
   measure: (response: Float64Array) => T,
 ): T[] {
-  return withBayes((heap: Heap<FittedExports>) => {
+  return withBayes((heap) => {
     const pointer = upload(heap, fitted);
     const random = heap.exports.newStream(...stream);
     const response = heap.exports.newVector(fitted.equation.response.length);
@@ -95,7 +74,7 @@ export function naturalEffects(
   stream: Stream,
 ): { indirect: Float64Array; direct: Float64Array } {
   const { sources, low, high, means, covariances, pairs } = intervention;
-  const both = withBayes((heap: Heap<FittedExports>) =>
+  const both = withBayes((heap) =>
     heap.readVector(
       heap.exports.simulateNaturalEffects(
         uploadAll(heap, equations),

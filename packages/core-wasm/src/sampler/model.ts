@@ -1,19 +1,10 @@
 /** The equations of a mediation model as plain data, and their way into the kernel. */
-import type { Heap, Pointer } from "../kernel.ts";
 
-/** In the order of `Family` in assembly/sampler/families/family.ts. */
-const FAMILIES = [
-  "gaussian",
-  "lognormal",
-  "gamma",
-  "beta",
-  "bernoulli",
-  "poisson",
-  "negative-binomial",
-  "ordinal",
-] as const;
+import { FAMILY_NAMES, type Family } from "../../build/bayes.bindings.ts";
+import type { BayesHeap } from "../binaries/bayes.ts";
+import type { Pointer } from "../kernel.ts";
 
-export type ResponseFamily = (typeof FAMILIES)[number];
+export type ResponseFamily = Family;
 
 /**
  * A regression on rows that are grouped by participant. Its coefficients are those of `between` and then of `within`.
@@ -67,26 +58,11 @@ export interface EquationDraws {
   effects: Float32Array;
 }
 
-export interface ModelExports {
-  newStream(seed: number, stream: number, index: number): Pointer;
-  newEquation(
-    family: number,
-    auxiliaries: number,
-    response: Pointer,
-    starts: Pointer,
-    between: Pointer,
-    within: Pointer,
-    slopes: Pointer,
-  ): Pointer;
-  newPriors(means: Pointer, sds: Pointer, interceptAtMeans: boolean, scales: Pointer): Pointer;
-  newPosterior(equations: Pointer, priors: Pointer, lkjShape: number, data: boolean): Pointer;
-}
-
 /** A seed, and two more whole numbers that pick one of its independent streams. */
 export type Stream = [seed: number, stream: number, index: number];
 
 /** A `Vector` that holds columns of one length, one after another. */
-export function uploadColumns(heap: Heap<unknown>, columns: Float64Array[]): Pointer {
+export function uploadColumns(heap: BayesHeap, columns: Float64Array[]): Pointer {
   const rows = columns[0]?.length ?? 0;
   const vector = heap.exports.newVector(rows * columns.length);
   const view = heap.viewVector(vector);
@@ -94,9 +70,9 @@ export function uploadColumns(heap: Heap<unknown>, columns: Float64Array[]): Poi
   return vector;
 }
 
-export function uploadEquation(heap: Heap<ModelExports>, equation: Equation): Pointer {
+export function uploadEquation(heap: BayesHeap, equation: Equation): Pointer {
   return heap.exports.newEquation(
-    FAMILIES.indexOf(equation.family),
+    FAMILY_NAMES.indexOf(equation.family),
     equation.auxiliaries,
     heap.vector(equation.response),
     heap.indices(equation.starts),
@@ -107,7 +83,7 @@ export function uploadEquation(heap: Heap<ModelExports>, equation: Equation): Po
 }
 
 /** The block's posterior, or without `data` its prior. */
-export function uploadPosterior(heap: Heap<ModelExports>, block: EquationBlock, data: boolean): Pointer {
+export function uploadPosterior(heap: BayesHeap, block: EquationBlock, data: boolean): Pointer {
   const equations = block.equations.map((equation) => uploadEquation(heap, equation));
   const priors = block.priors.map(({ normals, interceptAtMeans, scales }) =>
     heap.exports.newPriors(

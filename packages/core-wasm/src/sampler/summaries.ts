@@ -1,11 +1,5 @@
 /** Summaries and convergence diagnostics of one quantity's draws. */
 import { withBayes } from "../binaries/bayes.ts";
-import type { Heap, Pointer } from "../kernel.ts";
-
-interface SummaryExports {
-  summarizeDraws(draws: Pointer, level: number): Pointer;
-  diagnoseDraws(draws: Pointer, chains: number, normalScores: Pointer): Pointer;
-}
 
 export interface DrawsSummary {
   mean: number;
@@ -26,7 +20,7 @@ export interface DrawsDiagnostics {
 
 /** `level` is the interval's probability. */
 export function summarizeDraws(draws: ArrayLike<number>, level: number): DrawsSummary {
-  return withBayes((heap: Heap<SummaryExports>) => {
+  return withBayes((heap) => {
     const [mean, sd, median, lower, upper, above, below] = heap.viewVector(
       heap.exports.summarizeDraws(heap.vector(draws), level),
     );
@@ -47,7 +41,7 @@ export function drawsDiagnoser(
     scores[scores.length - 1 - k] = -scores[k];
   }
   return (values) =>
-    withBayes((heap: Heap<SummaryExports>) => {
+    withBayes((heap) => {
       const [rhat, essBulk, essTail] = heap.viewVector(
         heap.exports.diagnoseDraws(heap.vector(values), chains, heap.vector(scores)),
       );

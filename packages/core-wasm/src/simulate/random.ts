@@ -1,14 +1,6 @@
 /** Draws from the kernels' generator. */
+import { DISTRIBUTION_NAMES, type Distribution } from "../../build/models.bindings.ts";
 import { withModels } from "../binaries/models.ts";
-import type { Pointer } from "../kernel.ts";
-
-/** In the order of `Distribution` in assembly/random/exports.ts. */
-const DISTRIBUTIONS = ["uniform", "normal", "gamma", "beta", "t", "poisson", "binomial", "negative-binomial"] as const;
-
-export interface RandomExports {
-  newRandom(seed: number, stream: number, index: number): Pointer;
-  drawMany(random: Pointer, distribution: number, count: number, first: Pointer, second: Pointer): Pointer;
-}
 
 /** One value for all draws, or one a draw. */
 type Parameter = number | ArrayLike<number>;
@@ -17,21 +9,16 @@ type Parameter = number | ArrayLike<number>;
  * Gives the next `count` draws of a stream. The parameters are: gamma (shape), beta (a, b), t (df), poisson (mean),
  * binomial (trials, probability) and negative-binomial (mean, shape). The uniform and the normal are standard.
  */
-export type Draw = (
-  distribution: (typeof DISTRIBUTIONS)[number],
-  count: number,
-  first?: Parameter,
-  second?: Parameter,
-) => Float64Array;
+export type Draw = (distribution: Distribution, count: number, first?: Parameter, second?: Parameter) => Float64Array;
 
 /** Runs `work`, which must be synchronous, on the stream that three integers name. */
 export function withRandom<T>(seed: number, stream: number, index: number, work: (draw: Draw) => T): T {
-  return withModels<RandomExports, T>(({ exports }) => {
+  return withModels(({ exports }) => {
     const random = exports.newRandom(seed, stream, index);
     return work((distribution, count, first = 0, second = 0) =>
-      withModels<RandomExports, Float64Array>((heap) => {
+      withModels((heap) => {
         const [a, b] = [first, second].map((value) => heap.vector(typeof value === "number" ? [value] : value));
-        return heap.readVector(exports.drawMany(random, DISTRIBUTIONS.indexOf(distribution), count, a, b));
+        return heap.readVector(exports.drawMany(random, DISTRIBUTION_NAMES.indexOf(distribution), count, a, b));
       }),
     );
   });

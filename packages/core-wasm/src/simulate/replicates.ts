@@ -1,34 +1,9 @@
 /** Runs replicates in the kernel: each draws an outcome, and fits several models to it. */
 import { withModels } from "../binaries/models.ts";
-import type { Heap, Pointer } from "../kernel.ts";
-import { type GeneralizedExports, GeneralizedHandle, type GeneralizedInput } from "../models/generalized-model.ts";
-import { type LinearExports, LinearHandle } from "../models/linear-model.ts";
+import { GeneralizedHandle, type GeneralizedInput } from "../models/generalized-model.ts";
+import { LinearHandle } from "../models/linear-model.ts";
 import { Upload } from "../models/upload.ts";
-import { type TruthExports, type TruthInput, uploadTruth } from "./truth.ts";
-
-interface EngineExports extends TruthExports, LinearExports, GeneralizedExports {
-  newGeneralizedRefit(model: Pointer): Pointer;
-  newEngine(truth: Pointer): Pointer;
-  newLinearRefit(model: Pointer, offset: Pointer): Pointer;
-  addFit(
-    engine: Pointer,
-    model: Pointer,
-    place: number,
-    withEstimates: boolean,
-    leader: number,
-    screenAbove: number,
-  ): void;
-  addLink(engine: Pointer, smaller: number, larger: number, map: Pointer): void;
-  runReplicates(
-    engine: Pointer,
-    seed: number,
-    stream: number,
-    first: number,
-    rows: number,
-    width: number,
-    records: Pointer,
-  ): void;
-}
+import { type TruthInput, uploadTruth } from "./truth.ts";
 
 /** One fit of every replicate. */
 export interface FitStep {
@@ -76,7 +51,7 @@ export function runReplicates(
   { fits, links, width, quadrature }: Program,
   { seed, stream, first, count }: ReplicateRun,
 ): Float64Array {
-  return withModels((heap: Heap<EngineExports>) => {
+  return withModels((heap) => {
     const { exports } = heap;
     const upload = new Upload(heap);
     const engine = exports.newEngine(uploadTruth(heap, upload, truth));

@@ -1,22 +1,13 @@
 /** The model that outcomes are drawn from. */
-import { withModels } from "../binaries/models.ts";
-import type { Heap, Pointer } from "../kernel.ts";
+import { NOISE_NAMES } from "../../build/models.bindings.ts";
+import { type ModelsHeap, withModels } from "../binaries/models.ts";
+import type { Pointer } from "../kernel.ts";
 import type { RandomColumns } from "../matrices.ts";
-import { Upload, type UploadExports } from "../models/upload.ts";
-import type { RandomExports } from "./random.ts";
-
-/** In the order of `Noise` in assembly/simulate/truth.ts. */
-const NOISES = ["normal", "t", "skewed", "binomial", "poisson", "negative-binomial"] as const;
-
-export interface TruthExports extends UploadExports, RandomExports {
-  newTruth(mean: Pointer, terms: Pointer, noise: number, parameter: number, scales: Pointer): Pointer;
-  addTruthFactor(truth: Pointer, factor: Pointer): void;
-  drawOutcome(truth: Pointer, random: Pointer): Pointer;
-}
+import { Upload } from "../models/upload.ts";
 
 /** How an outcome varies about its linear predictor. */
 export interface Noise {
-  kind: (typeof NOISES)[number];
+  kind: (typeof NOISE_NAMES)[number];
   /** The df of t, the skewness, or the negative binomial's θ. */
   parameter: number;
 }
@@ -32,9 +23,9 @@ export interface TruthInput {
   scales: Float64Array;
 }
 
-export function uploadTruth(heap: Heap<TruthExports>, upload: Upload, input: TruthInput): Pointer {
+export function uploadTruth(heap: ModelsHeap, upload: Upload, input: TruthInput): Pointer {
   const { mean, random, factors, noise, scales } = input;
-  const kind = NOISES.indexOf(noise.kind);
+  const kind = NOISE_NAMES.indexOf(noise.kind);
   const truth = heap.exports.newTruth(
     upload.array(mean),
     upload.terms(random),
@@ -48,7 +39,7 @@ export function uploadTruth(heap: Heap<TruthExports>, upload: Upload, input: Tru
 
 /** The outcome that `runReplicates` draws for the same three integers. A binomial one is the proportion of successes. */
 export function drawOutcome(truth: TruthInput, seed: number, stream: number, replicate: number): Float64Array {
-  return withModels((heap: Heap<TruthExports>) => {
+  return withModels((heap) => {
     const random = heap.exports.newRandom(seed, stream, replicate);
     return heap.readVector(heap.exports.drawOutcome(uploadTruth(heap, new Upload(heap), truth), random));
   });

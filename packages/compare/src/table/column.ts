@@ -4,6 +4,11 @@ import { counted, quoted } from "../wording.ts";
 import { gathered } from "./arrays.ts";
 import { isNumberUnder } from "./cells.ts";
 
+export const contrastNames = ["treatment", "sum", "poly"] as const;
+
+/** The ways to code a factor, as R's contr.treatment, contr.sum and contr.poly. */
+export type Contrasts = (typeof contrastNames)[number];
+
 /**
  * A cell holds a number, a label, both (a labelled value, `007`, an identifier too long for a double) or neither, when
  * it is missing. The arrays may be the caller's own, and must not be written to.
@@ -28,6 +33,10 @@ export interface Column {
   dateUnit?: string;
   /** The file declares the column to be text. */
   storedAsText?: boolean;
+  /** The levels in the order that the user or the file states. Some may have no row. */
+  order?: readonly string[];
+  /** How a formula codes the levels. The default is "treatment": each against the first. */
+  contrasts?: Contrasts;
   /** The level that comes first. */
   reference?: string;
   /** Set on z-scores and centred columns, where each value is (original − center) / scale. */

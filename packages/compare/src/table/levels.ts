@@ -100,13 +100,16 @@ function codeSpellings(column: Column, values: Float64Array, codes: Int32Array, 
 }
 
 /**
- * The given rows (or all) as a factor. Levels sort as numbers if all have one, else by English collation; a chosen
- * reference level then moves to the front.
+ * The given rows (or all) as a factor. Levels take their stated order, or else sort as numbers if all have one, or
+ * else by English collation. A chosen reference level then moves to the front.
  */
 export function asFactor(column: Column, rows: Int32Array | null = null): Factor {
   const { codes, firstRows, labels: labelsByCode } = asClusters(column, rows);
   const labels = labelsByCode();
-  const numbers = firstRows.map((row) => column.values?.[rows === null ? row : rows[row]] ?? Number.NaN);
+  const stated = column.order && new Map(column.order.map((level, place) => [level, place]));
+  const numbers = firstRows.map(
+    (row, code) => (stated ? stated.get(labels[code]) : column.values?.[rows === null ? row : rows[row]]) ?? Number.NaN,
+  );
   const numeric = !numbers.some(Number.isNaN);
   const order = labels.map((_, code) => code);
   order.sort((a, b) => (numeric && numbers[a] - numbers[b]) || collate(labels[a], labels[b]));

@@ -4,8 +4,8 @@ import type { Model } from "../fit/model.ts";
 import { sideBySide } from "../formula/columns.ts";
 import type { Design } from "../formula/design.ts";
 import { satterthwaiteF } from "../inference/fixed-effects.ts";
+import type { ComparisonF } from "../inference/likelihood-ratio.ts";
 import { addedColumns, sameValues } from "./fixed-span.ts";
-import type { ComparisonF } from "./tests.ts";
 
 /** `larger` is a REML fit, and `rank` counts the smaller model's estimable fixed effects. Null if a fit fails. */
 export function addedEffectsF(smaller: Design, rank: number, larger: Model): ComparisonF | null {

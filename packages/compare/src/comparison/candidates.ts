@@ -3,9 +3,9 @@ import { OckhamError, type SearchOptions } from "@ockham/core-wasm";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
 import type { Design } from "../formula/design.ts";
+import { ZERO_CHI_SQUARE } from "../inference/likelihood-ratio.ts";
 import { type Nesting, nesting, rememberingCovariances, startFrom } from "./nesting.ts";
 import { rememberingPointwise } from "./pointwise.ts";
-import { ZERO_CHI_SQUARE } from "./tests.ts";
 
 /** How all the models of a comparison are fitted. */
 export interface Estimator {

@@ -1,16 +1,16 @@
 /** Tests two candidates against each other, by whichever tests suit the pair. */
+
+import { type ComparisonF, incrementalF, likelihoodRatio } from "../inference/likelihood-ratio.ts";
 import { addedEffectsF } from "./added-effects.ts";
 import type { Candidates } from "./candidates.ts";
 import { partsBeyond } from "./changes.ts";
-import type { PairTest, Verdict } from "./result.ts";
-import { type ComparisonF, incrementalF, likelihoodRatio } from "./tests.ts";
+import type { PairEvidence, PairTest, Verdict } from "./result.ts";
+import { testNames, testTable } from "./tests.ts";
 import { isDecisive, vuongTest } from "./vuong.ts";
-
-type Evidence = Omit<PairTest, "verdict">;
 
 export function testPair(candidates: Candidates, earlier: number, later: number, alpha: number): PairTest {
   const [before, after] = [candidates.models[earlier].design, candidates.models[later].design];
-  const evidence: Evidence = {
+  const evidence: PairEvidence = {
     models: [earlier, later],
     nested: false,
     equivalent: false,
@@ -37,7 +37,7 @@ export function testPair(candidates: Candidates, earlier: number, later: number,
   return withVerdict(evidence, alpha);
 }
 
-function nestedTests(candidates: Candidates, smaller: number, larger: number): Partial<Evidence> | null {
+function nestedTests(candidates: Candidates, smaller: number, larger: number): Partial<PairEvidence> | null {
   const inside = candidates.nesting(smaller, larger);
   if (!inside) return null;
   const drop = candidates.devianceDrop(smaller, larger);
@@ -59,11 +59,12 @@ function fTest(candidates: Candidates, smaller: number, larger: number, chisq: n
 }
 
 /** Adds the verdict, which rests on the most accurate test that the pair has. */
-export function withVerdict(evidence: Evidence, alpha: number): PairTest {
+export function withVerdict(evidence: PairEvidence, alpha: number): PairTest {
   return { ...evidence, verdict: verdictOf(evidence, alpha) };
 }
 
-function verdictOf({ models, larger, p, pBoundary, f, vuong, bootstrap }: Evidence, alpha: number): Verdict {
+function verdictOf(pair: PairEvidence, alpha: number): Verdict {
+  const { models, larger, vuong } = pair;
   if (vuong) {
     return {
       test: "vuong",
@@ -71,14 +72,9 @@ function verdictOf({ models, larger, p, pBoundary, f, vuong, bootstrap }: Eviden
       favours: isDecisive(vuong, alpha) ? models[Number(vuong.statistic > 0)] : null,
     };
   }
-  const ranked = [
-    ["bootstrap", bootstrap?.p],
-    ["f", f?.p],
-    ["boundary", pBoundary],
-    ["lrt", p],
-  ] as const;
-  for (const [test, value] of ranked) {
-    if (typeof value !== "number") continue;
+  for (const test of testNames) {
+    const value = testTable[test].pOf(pair);
+    if (value === null) continue;
     return { test, p: value, favours: value < alpha ? larger : models[Number(larger === models[0])] };
   }
   return { test: null, p: null, favours: null };

@@ -2,10 +2,11 @@
 import type { Criteria } from "../fit/model.ts";
 import type { Family } from "../formula/design.ts";
 import type { SumsOfSquares } from "../inference/explained.ts";
+import type { ComparisonF } from "../inference/likelihood-ratio.ts";
 import type { Summary } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
 import type { BootstrapTest } from "../simulation/bootstrap.ts";
-import type { ComparisonF } from "./tests.ts";
+import type { TestName } from "./tests.ts";
 import type { Vuong } from "./vuong.ts";
 
 /** One model among the others. A linear regression also has its sums of squares. */
@@ -33,7 +34,7 @@ export interface ModelSupport extends Criteria, Partial<SumsOfSquares> {
 /** What a pair's tests come to. */
 export interface Verdict {
   /** The test that the verdict rests on, and its p-value; null where no test applies. */
-  test: "bootstrap" | "f" | "boundary" | "lrt" | "vuong" | null;
+  test: TestName | "vuong" | null;
   p: number | null;
   /** Of a nested pair, the larger model where the test rejects, else the smaller. Null where there is no preference. */
   favours: number | null;
@@ -64,6 +65,8 @@ export interface PairTest {
   bootstrap: BootstrapTest | null;
   verdict: Verdict;
 }
+
+export type PairEvidence = Omit<PairTest, "verdict">;
 
 /** The model that each kind of evidence favours. */
 export interface Best {

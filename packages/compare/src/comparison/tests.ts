@@ -1,43 +1,79 @@
-/** The likelihood-ratio test and the incremental F test of two nested models. */
-import { fUpper } from "../distributions/beta.ts";
-import { chiSquareUpper } from "../distributions/gamma.ts";
+/** The table of tests of a model against one that it contains, which `compare`, `reduce`, studies and their reports read. */
+import { incrementalF, likelihoodRatio } from "../inference/likelihood-ratio.ts";
+import type { Span } from "../report/document.ts";
+import { apaChiSquare, apaF, apaP, formatNumber, sentence } from "../report/format.ts";
+import { counted } from "../wording.ts";
+import type { PairEvidence } from "./result.ts";
 
-/** A χ² below this is rounding error, and counts as 0. */
-export const ZERO_CHI_SQUARE = 1e-8;
-
-export interface LikelihoodRatio {
-  chisq: number;
+/** All that the distribution of a nested pair's difference in deviance depends on. */
+export interface PairShape {
   df: number;
-  /** The plain χ² tail; null where the models have equally many parameters. */
-  p: number | null;
-  /** The tail of ½χ²(df − 1) + ½χ²(df); null unless exactly one rank is lost. */
-  pBoundary: number | null;
+  rankLost: number;
+  n: number;
+  /** The larger model's number of fixed effects if both are plain linear models; else null. */
+  plainColumns: number | null;
 }
 
-/** The test of a difference in deviance, D(smaller) − D(larger), on a difference in the number of parameters. */
-export function likelihoodRatio(difference: number, df: number, rankLost: number): LikelihoodRatio {
-  const chisq = difference < ZERO_CHI_SQUARE ? 0 : difference;
-  if (df < 1) return { chisq, df, p: null, pBoundary: null };
-  const tail = (degrees: number) => (chisq === 0 ? 1 : chiSquareUpper(chisq, degrees));
-  const p = tail(df);
-  return { chisq, df, p, pBoundary: rankLost === 1 ? (tail(df - 1) + p) / 2 : null };
+export interface TestEntry {
+  /** As in "by the F test". */
+  label: string;
+  /** Its p-value for a pair; null where the pair does not have it. */
+  pOf(pair: PairEvidence): number | null;
+  /** Its p-value from the difference in deviance; null where that alone does not decide it. */
+  tail(chisq: number, shape: PairShape): number | null;
+  /** Its result in APA style, for a pair that has it. */
+  apa(pair: PairEvidence): Span[];
+  /** What a paper's reader must be told about it, if anything. */
+  method(pair: PairEvidence): Span[];
 }
 
-/** An F test of the fixed effects that the larger model adds. */
-export interface ComparisonF {
-  method: "incremental" | "satterthwaite";
-  statistic: number;
-  df1: number;
-  df2: number;
-  p: number;
-  /** The fall in the residual sum of squares; null for mixed models. */
-  sumOfSquares: number | null;
+const [F, P, DF] = ["F", "p", "df"].map((italic) => ({ italic }));
+
+/** Unlabelled, such a p would look like a misreading of the χ² table. */
+function labelledChiSquare({ chisq, df }: PairEvidence, kind: string, p: number | null | undefined): Span[] {
+  return sentence`χ²(${String(df)}) = ${formatNumber(chisq as number, { decimals: 2 })}, ${kind} ${apaP(p as number)}`;
 }
 
-/** For two linear models on n rows, where RSS(smaller)/RSS(larger) = exp(χ²/n), and the larger has the residual SD σ. */
-export function incrementalF(chisq: number, df1: number, df2: number, n: number, sigma: number): ComparisonF {
-  const gain = Math.expm1(chisq / n) * df2;
-  const statistic = gain / df1;
-  const p = chisq === 0 ? 1 : fUpper(statistic, df1, df2);
-  return { method: "incremental", statistic, df1, df2, p, sumOfSquares: gain * sigma ** 2 };
-}
+/** The most accurate comes first, and a verdict rests on the first that its pair has. */
+export const testTable = {
+  bootstrap: {
+    label: "bootstrap",
+    pOf: ({ bootstrap }) => bootstrap?.p ?? null,
+    tail: () => null,
+    apa: (pair) => labelledChiSquare(pair, "bootstrap", pair.bootstrap?.p),
+    method: ({ bootstrap }) =>
+      sentence`Likelihood-ratio tests took their ${P} values from a parametric bootstrap with ${counted(bootstrap?.replicates ?? 0, "replicate")}.`,
+  },
+  f: {
+    label: "F test",
+    pOf: ({ f }) => f?.p ?? null,
+    tail: (chisq, { df, n, plainColumns }) =>
+      plainColumns === null || df < 1 ? null : incrementalF(chisq, df, n - plainColumns, n, 1).p,
+    apa: ({ f }) => (f ? apaF(f.statistic, f.df1, f.df2, f.p) : []),
+    method: ({ f }) =>
+      f?.method === "satterthwaite"
+        ? sentence`Fixed effects in mixed models were tested by ${F} tests on REML fits, with Satterthwaite degrees of freedom.`
+        : [],
+  },
+  boundary: {
+    label: "boundary test",
+    pOf: ({ pBoundary }) => pBoundary,
+    tail: (chisq, { df, rankLost }) => likelihoodRatio(chisq, df, rankLost).pBoundary,
+    apa: (pair) => labelledChiSquare(pair, "boundary-corrected", pair.pBoundary),
+    method: () =>
+      sentence`Because a variance cannot be negative, boundary-corrected ${P} values were taken from an equal mixture of χ² distributions with ${DF} and ${DF} − 1 degrees of freedom.`,
+  },
+  lrt: {
+    label: "χ² test",
+    pOf: ({ p }) => p,
+    tail: (chisq, { df, rankLost }) => likelihoodRatio(chisq, df, rankLost).p,
+    apa: ({ chisq, df, p }) => apaChiSquare(chisq as number, df as number, p as number),
+    method: () => [],
+  },
+} satisfies Record<string, TestEntry>;
+
+/** A test of nested models. */
+export type TestName = keyof typeof testTable;
+
+/** In the order in which they decide. */
+export const testNames = Object.keys(testTable) as TestName[];

@@ -2,7 +2,7 @@
 import type { MixedHandle, Stop } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
 import { covarianceParameters, varianceComponents } from "./components.ts";
-import { criteria } from "./criteria.ts";
+import { criteria, observationCount } from "./criteria.ts";
 import { requireOrdinarySizes } from "./extreme-values.ts";
 import { aliasedNote, flatNote, singularNote, stopNote } from "./fit-notes.ts";
 import type { Model } from "./model.ts";
@@ -38,7 +38,7 @@ export function assembleModel(design: Design, handle: MixedHandle, estimates: Es
     notes.push(singularNote(term, random[t], handle.singularValues(t)));
   });
   const parameters = columns.length + covarianceParameters(design.random) + estimates.otherParameters;
-  return Object.assign(criteria(handle.deviance(), parameters, design.n), {
+  return Object.assign(criteria(handle.deviance(), parameters, design.n, observationCount(design)), {
     formula: design.formula,
     family: design.family,
     reml,

@@ -3,9 +3,9 @@
 import { addColumns } from "@ockham/core-wasm";
 import { type CodedRows, codeRows } from "../formula/new-rows.ts";
 import { designTable } from "../formula/rows.ts";
-import { nullSpace } from "../inference/estimability.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { termEffects } from "./effects.ts";
+import { nullSpace } from "./estimability.ts";
 import { inverseLink, linearPredictor } from "./linear-predictor.ts";
 import type { Model } from "./model.ts";
 

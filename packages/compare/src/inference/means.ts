@@ -1,11 +1,11 @@
 /** Estimated marginal means and simple slopes, with all their pairs. */
 
 import { OckhamError } from "@ockham/core-wasm";
+import { drift, type NullVector, nullSpace, overCoefficients } from "../fit/estimability.ts";
 import { inverseLink } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
 import { checkOptions, is } from "../options.ts";
 import { type Adjustment, adjustments, testPairs } from "./adjustment.ts";
-import { drift, type NullVector, nullSpace, overCoefficients } from "./estimability.ts";
 import {
   type Combinations,
   combinationsOf,

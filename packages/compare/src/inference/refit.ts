@@ -1,11 +1,11 @@
 /** Fits of a model's near neighbours, and the likelihood-ratio test against one. */
 import { OckhamError } from "@ockham/core-wasm";
-import { likelihoodRatio } from "../comparison/tests.ts";
+import { eliminate } from "../fit/estimability.ts";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
 import { combineColumns, withColumns, withOnlyColumns } from "../formula/columns.ts";
 import type { Design } from "../formula/design.ts";
-import { eliminate } from "./estimability.ts";
+import { likelihoodRatio } from "./likelihood-ratio.ts";
 
 /** The cells of the full columns that a constraint may need: 800 MB. */
 const MOST_CELLS = 1e8;

@@ -1,10 +1,10 @@
 /** Type III tests of a model's fixed terms. */
 
+import { estimablePart, nullSpace, overCoefficients } from "../fit/estimability.ts";
 import type { Model } from "../fit/model.ts";
 import type { CodedTerm } from "../formula/design.ts";
 import { checkOptions, is } from "../options.ts";
 import { listed } from "../wording.ts";
-import { estimablePart, nullSpace, overCoefficients } from "./estimability.ts";
 import { combinationsOf, type DfMethod, type DfOption, readable, requireConverged } from "./fixed-effects.ts";
 import { headingOf, type ModelHeading } from "./heading.ts";
 import { stack } from "./matrix.ts";

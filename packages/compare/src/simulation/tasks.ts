@@ -1,6 +1,6 @@
 /** What a worker does for a simulation or a bootstrap. */
 import { type ReplicateRun, runReplicates } from "@ockham/core-wasm";
-import { ZERO_CHI_SQUARE } from "../comparison/tests.ts";
+import { ZERO_CHI_SQUARE } from "../inference/likelihood-ratio.ts";
 import type { BootstrapJob } from "./bootstrap.ts";
 import { type Job, runJob } from "./job.ts";
 import { DEVIANCE, ROWS } from "./program.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Candidates } from "../../src/comparison/candidates.ts";
-import { likelihoodRatio } from "../../src/comparison/tests.ts";
 import { compare, fit, prepare } from "../../src/index.ts";
+import { likelihoodRatio } from "../../src/inference/likelihood-ratio.ts";
 import { refusal, sequence } from "../formula/helpers.ts";
 import reference from "./fixtures/tests.json";
 import { example, expectNear } from "./helpers.ts";

@@ -1,9 +1,10 @@
 /** Words that the reports on a comparison and on a bottom-up search share. */
 import { MODEL_NAMES } from "../../inference/documents/common.ts";
 import type { Span } from "../../report/document.ts";
-import { apaChiSquare, apaF, apaP, formatList, formatNumber, sentence } from "../../report/format.ts";
+import { formatList, formatNumber } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import type { ModelSupport, PairTest, Setting } from "../result.ts";
+import { testNames, testTable } from "../tests.ts";
 
 const SMALL_NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 
@@ -54,13 +55,9 @@ export function sampleText({ n, groups }: Setting, unit: string): string {
 }
 
 /** A nested pair's deciding test in APA form; empty where it has none. */
-export function apaTest({ chisq, df, f, bootstrap, verdict }: PairTest): Span[] {
-  if (chisq === null || df === null || verdict.p === null) return [];
-  if (verdict.test === "f" && f) return apaF(f.statistic, f.df1, f.df2, f.p);
-  if (verdict.test === "lrt") return apaChiSquare(chisq, df, verdict.p);
-  // Unlabelled, such a p would look like a misreading of the χ² table.
-  const kind = bootstrap ? "bootstrap" : "boundary-corrected";
-  return sentence`χ²(${String(df)}) = ${twoDecimals(chisq)}, ${kind} ${apaP(verdict.p)}`;
+export function apaTest(pair: PairTest): Span[] {
+  const { test } = pair.verdict;
+  return test === null || test === "vuong" ? [] : testTable[test].apa(pair);
 }
 
 /** What the step from the smaller model of a nested pair to the larger does: "adding x", "replacing x with z". */
@@ -75,20 +72,9 @@ export function capitalized(text: string): string {
 }
 
 /** How the p-values were found, for a paper's reader. */
-export function methodSentences(tests: readonly PairTest[]): Span[][] {
-  const uses = (test: PairTest["verdict"]["test"]) => tests.some(({ verdict }) => verdict.test === test);
-  const replicates = tests.find(({ bootstrap }) => bootstrap)?.bootstrap?.replicates;
-  const satterthwaite = tests.some(({ f, verdict }) => verdict.test === "f" && f?.method === "satterthwaite");
-  const [F, p, df] = ["F", "p", "df"].map((italic) => ({ italic }));
-  return [
-    satterthwaite
-      ? sentence`Fixed effects in mixed models were tested by ${F} tests on REML fits, with Satterthwaite degrees of freedom.`
-      : [],
-    uses("boundary")
-      ? sentence`Because a variance cannot be negative, boundary-corrected ${p} values were taken from an equal mixture of χ² distributions with ${df} and ${df} − 1 degrees of freedom.`
-      : [],
-    replicates
-      ? sentence`Likelihood-ratio tests took their ${p} values from a parametric bootstrap with ${counted(replicates, "replicate")}.`
-      : [],
-  ];
+export function methodSentences(pairs: readonly PairTest[]): Span[][] {
+  return testNames.map((name) => {
+    const methods = pairs.filter(({ verdict }) => verdict.test === name).map(testTable[name].method);
+    return methods.find(({ length }) => length > 0) ?? [];
+  });
 }

@@ -1,5 +1,6 @@
 /** One fitted model as a document. */
 
+import { penalizedCriteria, standardCriteria } from "../../fit/criteria.ts";
 import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Cell, Document, TableColumn } from "../../report/document.ts";
 import { formatEstimate, formatList, formatNumber, formatPercent, levelText, sentence } from "../../report/format.ts";
@@ -85,13 +86,15 @@ function coefficientPlot(summary: Summary): Block[] {
   ];
 }
 
-function criteriaTable({ parameters, deviance, aic, aicc, bic, caic, reml }: Summary): Block {
-  const columns = ["Deviance", "AIC", "AICc", "BIC", "CAIC"].map((label) => ({ label, format: { decimals: 2 } }));
+function criteriaTable(summary: Summary): Block {
+  const { parameters, deviance, reml } = summary;
+  const labels = standardCriteria.map((name) => penalizedCriteria[name].label);
+  const columns = ["Deviance", ...labels].map((label) => ({ label, format: { decimals: 2 } }));
   return {
     kind: "table",
     caption: "Fit",
     columns: [{ label: "Parameters", format: "integer" }, ...columns],
-    rows: [[parameters, deviance, aic, aicc, bic, caic]],
+    rows: [[parameters, deviance, ...standardCriteria.map((name) => summary[name])]],
     footnote: reml
       ? "Deviance is -2 restricted log-likelihood, so these compare only between models with the same fixed effects."
       : "Deviance is -2 log-likelihood.",

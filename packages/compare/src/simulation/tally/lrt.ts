@@ -1,7 +1,8 @@
 /** The tests between two fits of a replicate, with each alpha turned into a critical value once. */
-import { incrementalF, likelihoodRatio, ZERO_CHI_SQUARE } from "../../comparison/tests.ts";
+
 import { chiSquareQuantile } from "../../distributions/gamma.ts";
 import { invertTail } from "../../distributions/roots.ts";
+import { incrementalF, likelihoodRatio, ZERO_CHI_SQUARE } from "../../inference/likelihood-ratio.ts";
 import { DEVIANCE } from "../program.ts";
 
 /** Two nested fits, by their places in a record. */

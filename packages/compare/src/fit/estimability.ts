@@ -1,7 +1,7 @@
 /** Which linear combinations of a design's columns the data can estimate, where some columns are aliased. */
 import { withLinearModel } from "@ockham/core-wasm";
-import type { Model } from "../fit/model.ts";
 import { columnSquares, combineColumns } from "../formula/columns.ts";
+import type { Model } from "./model.ts";
 
 /** A combination of the columns that is zero in every row, by its few non-zero entries, the aliased column first. */
 export type NullVector = { column: number; weight: number }[];

@@ -1,7 +1,9 @@
 import { defineConfig } from "vitest/config";
+import { checkedKernels } from "./packages/core-wasm/scripts/checked.mjs";
 
 /** `unit` needs only Node. `system` drives programs that .ci/run installs: Chromium and Slurm. */
 export default defineConfig({
+  plugins: [checkedKernels],
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -12,28 +12,33 @@ const OPTIONS = [
   ["--baseDir", fileURLToPath(new URL("..", import.meta.url))],
   ["--runtime", "stub"],
   ["--enable", "simd"],
-  ["--optimizeLevel", "3"],
-  ["--uncheckedBehavior", "always"],
-  ["--noAssert"],
   ["--use", "abort="],
   ["--outFile", "kernel.wasm"],
 ].flat();
 
-/** The binary and the bindings for `entry`, a path from the package's root. With OCKHAM_PROFILE set, functions keep their names. */
-export async function compile(entry) {
+/** With OCKHAM_PROFILE set, functions keep their names. */
+export const SHIPPED = ["--optimizeLevel", "3", "--uncheckedBehavior", "always", "--noAssert"].concat(
+  process.env.OCKHAM_PROFILE ? ["--debug"] : [],
+);
+
+/** Quick to compile. An index out of bounds or a false assertion traps, and the stack trace names the function. */
+export const CHECKED = ["--optimizeLevel", "0", "--uncheckedBehavior", "never", "--debug"];
+
+/** The binary, the bindings and the source files of `entry`, a path from the package's root. */
+export async function compile(entry, build) {
   let binary;
   const writeFile = (_name, contents) => {
     binary = contents;
   };
-  const names = process.env.OCKHAM_PROFILE ? ["--debug"] : [];
   let program;
   const afterInitialize = (initialized) => {
     program = initialized;
   };
-  const { error, stderr } = await asc.main([entry, ...OPTIONS, ...names], {
+  const { error, stderr } = await asc.main([entry, ...OPTIONS, ...build], {
     writeFile,
     transforms: [{ afterInitialize }],
   });
   if (error) throw new Error(`${entry} does not compile:\n${stderr}`);
-  return { base64: Buffer.from(binary).toString("base64"), bindings: bindings(program, entry) };
+  const sources = program.sources.map((source) => source.normalizedPath).filter((path) => !path.startsWith("~lib"));
+  return { base64: Buffer.from(binary).toString("base64"), bindings: bindings(program, entry), sources };
 }

@@ -85,7 +85,8 @@ export class Kernel<Exports> {
     try {
       return work(this.heap);
     } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError && exports.arenaExhausted())) throw error;
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      if (!exports.arenaExhausted()) throw trapped(error);
       throw new OckhamError(
         "too-large",
         "This needs more memory than WebAssembly can have (4 GB at most). Use fewer rows or terms.",
@@ -110,4 +111,10 @@ export class Kernel<Exports> {
       throw new OckhamError("too-large", `WebAssembly was given no memory. ${cure}`);
     }
   }
+}
+
+/** A trap is a bug. Where the binary keeps its functions' names, as the tests' does, the message gives the innermost. */
+function trapped({ message, stack = "" }: Error): OckhamError {
+  const calls = [...stack.matchAll(/assembly\/(\S+)/g)].slice(0, 4).map(([, name]) => `, in ${name}`);
+  return new OckhamError("internal", `A kernel stopped unexpectedly: ${message}${calls.join("")}.`);
 }

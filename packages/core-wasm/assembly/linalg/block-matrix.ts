@@ -42,9 +42,9 @@ export class BlockMatrix {
   /** Null values stand for ones, and a negative code for a row with no entry. */
   addBlock(values: Vector | null, codes: Indices): void {
     const used: i32[] = [];
-    const seen = Indices.zeros(this.columns + 1).slice(1, this.columns);
-    for (let i = 0; i < this.rows; i++) seen[codes[i]] = 1;
-    for (let j = 0; j < this.columns; j++) if (seen[j]) used.push(j);
+    const seen = Indices.zeros(this.columns + 1);
+    for (let i = 0; i < this.rows; i++) seen[codes[i] + 1] = 1;
+    for (let j = 0; j < this.columns; j++) if (seen[j + 1]) used.push(j);
     if (used.length <= MOST_EXPANDED) {
       for (let j = 0; j < used.length; j++) this.addColumn(entriesInColumn(values, codes, used[j]), used[j]);
       return;

@@ -1,4 +1,5 @@
 /** A view of a dense matrix in the arena, stored by columns. */
+import { Bounds } from "./bounds";
 import { Indices, Vector } from "./vector";
 import { pick } from "./vector-math";
 
@@ -39,23 +40,32 @@ export class Matrix {
   }
 
   @inline at(row: i32, column: i32): f64 {
+    Bounds.index(row, this.rows);
+    Bounds.index(column, this.columns);
     return load<f64>(this.address(row, column));
   }
 
   @inline set(row: i32, column: i32, value: f64): void {
+    Bounds.index(row, this.rows);
+    Bounds.index(column, this.columns);
     store<f64>(this.address(row, column), value);
   }
 
   @inline add(row: i32, column: i32, value: f64): void {
+    Bounds.index(row, this.rows);
+    Bounds.index(column, this.columns);
     const address = this.address(row, column);
     store<f64>(address, load<f64>(address) + value);
   }
 
   @inline column(column: i32): Vector {
+    Bounds.index(column, this.columns);
     return new Vector(this.address(0, column), this.rows);
   }
 
   @inline block(row: i32, column: i32, rows: i32, columns: i32): Matrix {
+    Bounds.range(row, rows, this.rows);
+    Bounds.range(column, columns, this.columns);
     return new Matrix(this.address(row, column), rows, columns, this.stride);
   }
 

@@ -2,6 +2,7 @@
  * Many small matrices of one shape, one for each lane. An element's lanes are adjacent, so an operation on the stack
  * is a few SIMD loops over the lanes, whatever the matrices' size. The number of lanes is even.
  */
+import { Bounds } from "./bounds";
 import { Matrix } from "./matrix";
 import { Vector } from "./vector";
 
@@ -38,10 +39,14 @@ export class Stack {
 
   /** One element, in every lane. */
   @inline element(row: i32, column: i32): Vector {
+    Bounds.index(row, this.rows);
+    Bounds.index(column, this.columns);
     return new Vector(this.address(row, column), this.lanes);
   }
 
   @inline block(row: i32, column: i32, rows: i32, columns: i32): Stack {
+    Bounds.range(row, rows, this.rows);
+    Bounds.range(column, columns, this.columns);
     return new Stack(this.address(row, column), rows, columns, this.lanes, this.rowStep, this.columnStep);
   }
 

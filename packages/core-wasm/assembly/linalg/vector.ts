@@ -1,7 +1,8 @@
 /**
- * Views of doubles and of integers in the arena. No access is bounds-checked: every loop runs to a length that was
- * given when its operands were made. The loader reads `data` and `length` as the first two fields.
+ * Views of doubles and of integers in the arena. Only the tests' build checks bounds. The loader reads `data` and
+ * `length` as the first two fields.
  */
+import { Bounds } from "./bounds";
 
 /** Up to this size a plain loop beats a bulk memory instruction, which calls out of wasm. */
 const SHORT_BYTES: usize = 256;
@@ -25,24 +26,29 @@ export class Vector {
   }
 
   @inline @operator("[]") get(i: i32): f64 {
+    Bounds.index(i, this.length);
     return load<f64>(this.data + ((<usize>i) << 3));
   }
 
   @inline @operator("[]=") set(i: i32, value: f64): void {
+    Bounds.index(i, this.length);
     store<f64>(this.data + ((<usize>i) << 3), value);
   }
 
   /** Elements i and i + 1. */
   @inline pair(i: i32): v128 {
+    Bounds.index(i, this.length);
     return v128.load(this.data + ((<usize>i) << 3));
   }
 
   @inline setPair(i: i32, value: v128): void {
+    Bounds.index(i, this.length);
     v128.store(this.data + ((<usize>i) << 3), value);
   }
 
   /** A view that shares this vector's storage. */
   @inline slice(start: i32, length: i32): Vector {
+    Bounds.range(start, length, this.length);
     return new Vector(this.data + ((<usize>start) << 3), length);
   }
 
@@ -61,6 +67,7 @@ export class Vector {
 
   /** The two must not overlap. */
   copyFrom(source: Vector): Vector {
+    Bounds.range(0, this.length, source.length);
     const data = this.data;
     const from = source.data;
     const bytes = (<usize>this.length) << 3;
@@ -92,15 +99,18 @@ export class Indices {
   }
 
   @inline @operator("[]") get(i: i32): i32 {
+    Bounds.index(i, this.length);
     return load<i32>(this.data + ((<usize>i) << 2));
   }
 
   @inline @operator("[]=") set(i: i32, value: i32): void {
+    Bounds.index(i, this.length);
     store<i32>(this.data + ((<usize>i) << 2), value);
   }
 
   /** A view that shares this array's storage. */
   @inline slice(start: i32, length: i32): Indices {
+    Bounds.range(start, length, this.length);
     return new Indices(this.data + ((<usize>start) << 2), length);
   }
 

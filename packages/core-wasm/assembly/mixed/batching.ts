@@ -59,23 +59,23 @@ export class Batching {
     const own = <f64>stage.factor.size;
     const stamp = ++this.stamp;
     const links = this.open;
-    links.length = always;
+    let linked = always;
     for (let k = 0; k < always - 1; k++) links[k] = this.root.full[k].column;
     links[always - 1] = this.root.columns;
     let count = 0;
     for (; first + count < end && count < MOST_NODES; count++) {
       const touched = this.touchedBy(stage, first + count);
-      let merged = links.length;
+      let merged = linked;
       for (let k = 0; k < touched.length; k++) if (this.batchStamps[touched[k]] !== stamp) merged++;
-      const apart = cost(own, count, links.length) + cost(own, 1, always + touched.length);
+      const apart = cost(own, count, linked) + cost(own, 1, always + touched.length);
       const tooLarge = count % 2 === 0 && count >= 16 && count * stage.depth * (stage.depth + merged) > MOST_ELEMENTS;
       if (count > 0 && (tooLarge || cost(own, count + 1, merged) > apart)) break;
       for (let k = 0; k < touched.length; k++) {
-        if (this.batchStamps[touched[k]] !== stamp) links[links.length++] = touched[k];
+        if (this.batchStamps[touched[k]] !== stamp) links[linked++] = touched[k];
         this.batchStamps[touched[k]] = stamp;
       }
     }
-    return new Batch(stage, first, count, sorted(links));
+    return new Batch(stage, first, count, sorted(links.slice(0, linked)));
   }
 
   private touchedBy(stage: Stage, node: i32): Indices {
@@ -91,8 +91,7 @@ export class Batching {
         stamps[column] = stamp;
       }
     }
-    touched.length = count;
-    return touched;
+    return touched.slice(0, count);
   }
 }
 

@@ -146,11 +146,9 @@ export class Root {
 
   /** A view of crossed factor f's rows of a matrix, a level to a lane. */
   rowsOf(f: i32, matrix: Matrix): Stack {
-    return Stack.over(
-      matrix.block(this.offsets[f], 0, 0, matrix.columns),
-      this.crossed[f].size,
-      lanesOf(this.crossed[f]),
-    );
+    const size = this.crossed[f].size;
+    const lanes = lanesOf(this.crossed[f]);
+    return Stack.over(matrix.block(this.offsets[f], 0, size * lanes, matrix.columns), size, lanes);
   }
 
   /** A copy of each level's own block of a square matrix, for crossed factor f. */
@@ -180,7 +178,7 @@ function evenSquare(size: i32): Matrix {
 }
 
 function padded(square: Matrix): Matrix {
-  return square.block(0, 0, square.stride, square.columns);
+  return new Matrix(square.data, square.stride, square.columns, square.stride);
 }
 
 function joinColumns(

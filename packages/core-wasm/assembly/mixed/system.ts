@@ -125,11 +125,13 @@ export class BlockedSystem {
     const rows = starts[leaf.count] - top;
     if (matrix.coded.length) front.columnRange(0, front.columns - 1).clear();
     // A view that is indexed by row, but has storage only for this leaf's rows.
-    const scratch = Vector.uninitialized(weights ? rows : 0);
+    const scratch = new Vector(Vector.uninitialized(weights ? rows : 0).data - ((<usize>top) << 3), top + rows);
     for (let i = 0; i < front.rows; i++) {
       let heavy = this.nestedColumns[i];
-      if (weights)
-        heavy = multiplyElements(scratch, heavy.slice(top, rows), weights.slice(top, rows)).slice(-top, top + rows);
+      if (weights) {
+        multiplyElements(scratch.slice(top, rows), heavy.slice(top, rows), weights.slice(top, rows));
+        heavy = scratch;
+      }
       for (let j = 0; j < i; j++) front.element(i, j).copyFrom(front.element(j, i));
       for (let j = i; j < front.rows; j++) gatherElement(leaf, i, j, heavy, this.nestedColumns[j]);
       for (let k = 0; k < matrix.full.length; k++) {

@@ -3,9 +3,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { STOP_SIGNALS } from "./signals.ts";
 
 const LIMITS = "/proc/self/limits";
 const NO_GUARD = "--disable-wasm-trap-handler";
+const RESTARTED = "OCKHAM_RESTARTED";
 
 /** Node reserves 10 GB of addresses for each wasm memory unless told not to, which `ulimit -v` on a cluster forbids. */
 function lacksAddresses(): boolean {
@@ -13,12 +15,34 @@ function lacksAddresses(): boolean {
   return /^Max address space +\d/m.test(readFileSync(LIMITS, "latin1"));
 }
 
+/** Node cannot replace its own process, so this one stands in: it hands on each signal, and ends as the other does. */
 function restartWithoutGuard(): void {
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { spawn } = process.getBuiltinModule("node:child_process");
   const args = [NO_GUARD, ...process.execArgv, ...process.argv.slice(1)];
   // glibc would reserve 64 MB more for each thread.
-  const env = { MALLOC_ARENA_MAX: "1", ...process.env };
-  process.exitCode = spawnSync(process.execPath, args, { env, stdio: "inherit" }).status ?? 1;
+  const env = { MALLOC_ARENA_MAX: "1", ...process.env, [RESTARTED]: "1" };
+  for (const signal of STOP_SIGNALS) process.on(signal, () => child.kill(signal));
+  const child = spawn(process.execPath, args, { env, stdio: ["inherit", "inherit", "inherit", "ipc"] });
+  child.on("error", ({ message }) => {
+    process.stderr.write(`error: Ockham could not start under this limit on memory: ${message}\n`);
+    process.exitCode = 1;
+  });
+  child.on("exit", (status, signal) => {
+    process.exitCode = status ?? 1;
+    if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+  });
+}
+
+/** `kill -9` cannot be handed on, but it closes the channel. */
+function endWithLauncher(): void {
+  const end = () => process.kill(process.pid, "SIGTERM");
+  if (process.connected) process.on("disconnect", end).channel?.unref();
+  else end();
+}
+
+/** On SIGUSR1 Node opens a debugger's port to every user of the machine. Once a listener has gone, the signal ends it. */
+function forbidDebugger(): void {
+  process.on("SIGUSR1", () => {}).removeAllListeners("SIGUSR1");
 }
 
 /**
@@ -32,5 +56,7 @@ function run(): void {
   new Script(readFileSync(filename, "latin1"), { filename, cachedData }).runInThisContext()(require, __filename);
 }
 
+forbidDebugger();
+if (process.env[RESTARTED] && process.send) endWithLauncher();
 if (lacksAddresses()) restartWithoutGuard();
 else run();

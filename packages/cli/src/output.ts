@@ -1,9 +1,10 @@
 /** The output options that every command shares, and the writing of its result. */
-import { mkdirSync, type Stats, statSync, writeFileSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
-import { type Document, OckhamError, type ReportFormat, render, renderPlots } from "@ockham/compare";
+import { mkdirSync } from "node:fs";
+import { extname, join } from "node:path";
+import { type Document, type ReportFormat, render, renderPlots } from "@ockham/compare";
 import { plainText, printable } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
+import { checkEnding, checkFolder, checkTarget, checkTargets, TargetOption, writeWhole, writing } from "./targets.ts";
 
 type Format = ReportFormat | "json";
 
@@ -31,50 +32,16 @@ export function addOutputOptions(command: Command): Command {
     .addOption(
       new Option("--format <format>", "text, unless the name of the output file says otherwise").choices(FORMATS),
     )
-    .option("-o, --output <file>", "write the result to a file")
+    .addOption(new TargetOption("-o, --output <file>", "write the result to a file"))
     .option("--plots <folder>", "save each plot as an SVG file")
     .option("--force", "replace files that exist")
     .optionsGroup("Options:")
     .hook("preAction", (_, called) => {
-      const { output, force } = called.opts<OutputOptions>();
-      if (output !== undefined) checkTarget(output, force, called.args);
+      const { output, format, plots } = called.opts<OutputOptions>();
+      if (output !== undefined && !format) checkEnding(output, Object.keys(FORMAT_OF_ENDING), ", or pass --format");
+      checkTargets(called);
+      if (plots !== undefined) checkFolder(plots);
     });
-}
-
-function cannotWrite(path: string, reason: string): OckhamError {
-  return new OckhamError("cannot-write", `${path} cannot be written: ${reason}`);
-}
-
-/** Runs a file operation, and words its failure. */
-export function writing<T>(path: string, operation: () => T): T {
-  try {
-    return operation();
-  } catch (error) {
-    throw cannotWrite(path, (error as Error).message);
-  }
-}
-
-/** Undefined for what is not a reachable path, as most arguments are not. */
-function status(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Refuses a file that has no folder, is one of the arguments, or exists and may not be replaced. */
-export function checkTarget(path: string, force = false, args: string[] = []): void {
-  if (!status(dirname(path))?.isDirectory()) throw cannotWrite(path, `there is no folder ${dirname(path)}.`);
-  const target = status(path);
-  if (target?.isDirectory()) throw cannotWrite(path, "it is a folder. Give the name of a file.");
-  if (!target?.isFile()) return;
-  const inputs = args.flatMap((arg) => [arg, ...arg.split(",")]).map(status);
-  if (inputs.some((input) => input?.ino === target.ino && input.dev === target.dev)) {
-    throw cannotWrite(path, "it is this command's input. Choose another name.");
-  }
-  if (!force)
-    throw new OckhamError("output-exists", `${path} exists. Choose another name, or pass --force to replace it.`);
 }
 
 async function savePlots(document: Document, folder: string, force?: boolean): Promise<void> {
@@ -82,7 +49,7 @@ async function savePlots(document: Document, folder: string, force?: boolean): P
   if (files.length === 0) return void process.stderr.write("This result has no plots to save.\n");
   writing(folder, () => mkdirSync(folder, { recursive: true }));
   for (const { path } of files) checkTarget(path, force);
-  for (const { path, svg } of files) writing(path, () => writeFileSync(path, svg));
+  for (const { path, svg } of files) writeWhole(path, svg);
 }
 
 /** JSON would write a typed array as an object. */
@@ -107,11 +74,11 @@ export async function emit<Result>(
   const terminal = output === undefined && stdout.isTTY;
   const look = terminal ? { width: stdout.columns || undefined, color: !env.NO_COLOR && env.TERM !== "dumb" } : {};
   const document = format === "json" ? undefined : toDocument(result);
-  const text = document
+  const content: string | Uint8Array = document
     ? await render(document, format as ReportFormat, look)
     : `${JSON.stringify(result, asArray, 2)}\n`;
-  if (output === undefined) stdout.write(text);
-  else writing(output, () => writeFileSync(output, text));
+  if (output === undefined) stdout.write(content);
+  else writeWhole(output, content);
   // CSV has no place for notes, and they must not go unseen.
   for (const block of format === "csv" && document ? document.blocks : []) {
     if (block.kind === "note") stderr.write(`Note: ${printable(plainText(block.text))}\n`);

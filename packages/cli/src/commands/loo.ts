@@ -4,7 +4,7 @@ import { type DrawOptions, looDocument, looModels, observationColumns } from "@o
 import type { Command } from "commander";
 import { loadData } from "../data.ts";
 import { addItems } from "../lists.ts";
-import { addOutputOptions, checkTarget, emit, type OutputOptions } from "../output.ts";
+import { addOutputOptions, emit, type OutputOptions } from "../output.ts";
 import { progressBar } from "../progress.ts";
 import { wholeNumber } from "../whole-number.ts";
 
@@ -61,8 +61,6 @@ async function run(models: string[], flags: Flags, command: Command): Promise<vo
   if (Boolean(data) !== Boolean(flags.keys ?? flags.observed)) {
     command.error("error: --data goes with --keys or --observed, which name its columns.");
   }
-  if (flags.output !== undefined)
-    checkTarget(flags.output, flags.force, [...models.flatMap(filesOf).flat(), ...(data ?? [])]);
   const beside = await readBeside(flags, models.length);
   const inputs = models.map((model, i) => ({
     files: filesOf(model),

@@ -1,6 +1,4 @@
 /** `ockham mediate`: Bayesian multilevel mediation. */
-import { writeFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { type MediationOptions, mediate, mediationDrawsCsv, OckhamError, readCandidates } from "@ockham/compare";
 import { mediationColumns, printable } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
@@ -15,8 +13,8 @@ import {
   readText,
 } from "../mediation-options.ts";
 import { levelOption } from "../model-command.ts";
-import { checkTarget, writing } from "../output.ts";
 import { progressBar } from "../progress.ts";
+import { TargetOption, writeWhole } from "../targets.ts";
 import { wholeNumber } from "../whole-number.ts";
 
 type Passed = Omit<MediationOptions, "candidates">;
@@ -35,15 +33,6 @@ Examples:
 const joined = (text: string, earlier?: string): string => (earlier === undefined ? text : `${earlier},${text}`);
 const numbers = (text: string): number[] => text.split(",").map(parseNumber);
 
-/** Refuses, before any sampling, a file that could not be written afterwards. */
-function checkTargets(path: string, { candidates, output, save, exportDraws, force }: Flags, command: Command): void {
-  const targets = [output, save, exportDraws].filter((target) => target !== undefined);
-  if (new Set(targets.map((target) => resolve(target))).size < targets.length) {
-    command.error("error: --output, --save and --export-draws each need a file of their own.");
-  }
-  for (const target of targets) checkTarget(target, force, candidates === undefined ? [path] : [path, candidates]);
-}
-
 /** A fault in the options is a wrong call, unless it may lie in the candidates file. */
 function columnsInUse(options: MediationOptions, command: Command): string[] {
   try {
@@ -57,7 +46,6 @@ function columnsInUse(options: MediationOptions, command: Command): string[] {
 /** `passed` names the flags that are the library's options. */
 async function run(path: string, flags: Flags, passed: string[], command: Command): Promise<void> {
   const { save, exportDraws } = flags;
-  checkTargets(path, flags, command);
   const options: MediationOptions = {
     ...(Object.fromEntries(Object.entries(flags).filter(([name]) => passed.includes(name))) as Passed),
     candidates:
@@ -70,11 +58,8 @@ async function run(path: string, flags: Flags, passed: string[], command: Comman
     bar.close,
   );
   const result = { ...full, models: full.models.map(({ draws: _draws, ...fit }) => fit) };
-  if (save !== undefined) writing(save, () => writeFileSync(save, `${JSON.stringify(result)}\n`));
-  if (exportDraws !== undefined) {
-    const csv = await mediationDrawsCsv(full);
-    writing(exportDraws, () => writeFileSync(exportDraws, csv));
-  }
+  if (save !== undefined) writeWhole(save, `${JSON.stringify(result)}\n`);
+  if (exportDraws !== undefined) writeWhole(exportDraws, await mediationDrawsCsv(full));
   await emitMediation(result, flags);
 }
 
@@ -140,7 +125,7 @@ export function register(program: Command): void {
   const passed = command.options.map((option) => option.attributeName());
   addDataOptions(command)
     .optionsGroup("Output:")
-    .option("--save <file>", "also save the fit as JSON, for mediate-compare")
-    .option("--export-draws <file>", "also save the draws as CSV");
+    .addOption(new TargetOption("--save <file>", "also save the fit as JSON, for mediate-compare", ".json"))
+    .addOption(new TargetOption("--export-draws <file>", "also save the draws as CSV", ".csv"));
   addReportOptions(command).action((path: string, flags: Flags) => run(path, flags, passed, command));
 }

@@ -2,8 +2,9 @@
 import { replicateData } from "@ockham/compare";
 import { replicateDocument } from "@ockham/compare/internal";
 import type { Command } from "commander";
-import { addOutputOptions, checkTarget, chosenFormat, emit, type OutputOptions } from "../output.ts";
+import { addOutputOptions, chosenFormat, emit, type OutputOptions } from "../output.ts";
 import { addStudyOptions, openStudy, type StudyFlags } from "../simulation/study-file.ts";
+import { checkTargets } from "../targets.ts";
 import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends StudyFlags, OutputOptions {
@@ -25,7 +26,7 @@ export function register(program: Command): void {
     .addHelpText("after", EXAMPLES);
   addOutputOptions(command).action(async (path: string, flags: Flags) => {
     const { plan, inputs } = await openStudy(path, flags);
-    if (flags.output !== undefined) checkTarget(flags.output, flags.force, inputs);
+    checkTargets(command, inputs);
     const data = replicateData(plan, flags.condition, flags.replicate);
     await emit(data, replicateDocument, { ...flags, format: chosenFormat(flags, "csv") });
   });

@@ -2,13 +2,14 @@
 import { resolve } from "node:path";
 import { type Shard, summarizeStudy } from "@ockham/compare";
 import type { Command } from "commander";
-import { addOutputOptions, checkTarget, type OutputOptions } from "../output.ts";
+import { addOutputOptions, type OutputOptions } from "../output.ts";
 import { emitSimulation } from "../simulation/emit.ts";
 import { StudyFolder } from "../simulation/folder.ts";
 import { untilInterrupted } from "../simulation/interrupt.ts";
 import { shardOption } from "../simulation/options.ts";
 import { runShard } from "../simulation/run.ts";
 import { addStudyOptions, openStudy, type StudyFlags } from "../simulation/study-file.ts";
+import { checkTargets } from "../targets.ts";
 import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends StudyFlags, OutputOptions {
@@ -38,7 +39,7 @@ export function register(program: Command): void {
     const study = await openStudy(path, flags);
     const folderPath = flags.folder ?? study.folder;
     if (flags.shard && folderPath === undefined) command.error("error: --shard needs --folder, to keep its results in");
-    if (flags.output !== undefined) checkTarget(flags.output, flags.force, study.inputs);
+    checkTargets(command, study.inputs);
     if (flags.output && flags.perReplicate && resolve(flags.output) === resolve(flags.perReplicate)) {
       command.error("error: --output and --per-replicate need two different files");
     }

@@ -11,8 +11,8 @@ import {
   type Tally,
   tidySimulationDocument,
 } from "@ockham/compare";
-import { writing } from "../output.ts";
-import { digest, retrieve, store, writeAtomically } from "./storage.ts";
+import { writeWhole, writing } from "../targets.ts";
+import { digest, retrieve, store } from "./storage.ts";
 import { type OpenStudy, planSnapshot, SNAPSHOT_FILE, type StoredStudy, storedStudy } from "./study-file.ts";
 
 export interface Checkpoint {
@@ -93,8 +93,7 @@ export class StudyFolder {
       throw new OckhamError("missing-shards", `${which}. ${cure}`);
     }
     const result = summarizeStudy(this.plan, this.tallies());
-    for (const [name, write] of Object.entries(RESULT_FILES))
-      writeAtomically(join(this.path, name), await write(result));
+    for (const [name, write] of Object.entries(RESULT_FILES)) writeWhole(join(this.path, name), await write(result));
     return result;
   }
 

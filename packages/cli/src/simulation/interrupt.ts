@@ -1,13 +1,13 @@
 /** Turns Ctrl-C, and a scheduler's request to stop, into an orderly end. */
 import { constants } from "node:os";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { STOP_SIGNALS } from "../signals.ts";
 
 /** Runs `work` until it ends or is interrupted. In that case `farewell` is printed, and the status is the signal's. */
 export async function untilInterrupted(farewell: string, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   const controller = new AbortController();
   const stop = (signal: NodeJS.Signals) => controller.abort(signal);
-  for (const signal of SIGNALS) process.once(signal, stop);
+  // A signal comes twice where it is sent to the launcher as well.
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
   try {
     await work(controller.signal);
   } catch (error) {
@@ -15,6 +15,6 @@ export async function untilInterrupted(farewell: string, work: (signal: AbortSig
     process.stderr.write(`${farewell}\n`);
     process.exitCode = 128 + constants.signals[error as NodeJS.Signals];
   } finally {
-    for (const signal of SIGNALS) process.off(signal, stop);
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
   }
 }

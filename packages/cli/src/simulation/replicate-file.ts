@@ -1,7 +1,7 @@
 /** Streams the per-replicate results to a CSV file. */
 import { closeSync, constants, fstatSync, fsyncSync, openSync, writeSync } from "node:fs";
 import { OckhamError, render } from "@ockham/compare";
-import { writing } from "../output.ts";
+import { writing } from "../targets.ts";
 
 /**
  * A shard's rows are the same on every run, so each write goes to its own place in the file. A resumed run writes

@@ -1,8 +1,8 @@
 /** Runs one shard of a study, with its progress bar, checkpoints and per-replicate file. */
 import { format, parse, relative } from "node:path";
 import { OckhamError, replicateColumns, runStudy, type Shard, type Tally } from "@ockham/compare";
-import { checkTarget } from "../output.ts";
 import { progressBar } from "../progress.ts";
+import { checkTarget } from "../targets.ts";
 import { type Checkpoint, FOLDER_FILES, type StudyFolder } from "./folder.ts";
 import { ReplicateFile } from "./replicate-file.ts";
 import type { OpenStudy } from "./study-file.ts";

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { OckhamError } from "@ockham/compare";
-import { writing } from "../output.ts";
+import { writing } from "../targets.ts";
 import { asRanges, type StudyFolder } from "./folder.ts";
 
 export interface Submission {

@@ -1,8 +1,8 @@
-/** Files that are whole or absent, whatever stops the program. */
-import { createHash, randomUUID } from "node:crypto";
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+/** The files of a study's folder, each with its format's version and a checksum. */
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { OckhamError } from "@ockham/compare";
-import { writing } from "../output.ts";
+import { writeWhole } from "../targets.ts";
 
 /** The newest form of a study's folder that this release reads. */
 const FOLDER_VERSION = 1;
@@ -11,22 +11,9 @@ export function digest(content: unknown): string {
   return createHash("sha256").update(JSON.stringify(content)).digest("hex");
 }
 
-/** Writes beside the file, flushes to the disk, and renames, which is one step. */
-export function writeAtomically(path: string, text: string): void {
-  const draft = `${path}.${randomUUID()}.partial`;
-  writing(path, () => {
-    try {
-      writeFileSync(draft, text, { flush: true });
-      renameSync(draft, path);
-    } finally {
-      rmSync(draft, { force: true });
-    }
-  });
-}
-
 /** Saves `content` with the format's version and a checksum. */
 export function store(path: string, content: object): void {
-  writeAtomically(path, `${JSON.stringify({ version: FOLDER_VERSION, checksum: digest(content), content })}\n`);
+  writeWhole(path, `${JSON.stringify({ version: FOLDER_VERSION, checksum: digest(content), content })}\n`);
 }
 
 /** What `store` saved, or undefined if there is no such file. `cure` is the advice for a damaged one. */

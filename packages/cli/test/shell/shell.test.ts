@@ -1,6 +1,16 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, linkSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  linkSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
@@ -12,6 +22,8 @@ copyFileSync("examples/reaction.csv", join(cwd, "data.csv"));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
 const ockham = (...args) => spawnSync(process.execPath, [cli, ...args], { cwd, encoding: "utf8" });
+const inShell = (script, ...args) =>
+  spawnSync("sh", ["-c", script, "sh", process.execPath, cli, ...args], { cwd, encoding: "utf8" });
 const read = (name) => readFileSync(join(cwd, name), "utf8");
 const FIT = ["fit", "data.csv", "rt ~ age"];
 
@@ -66,6 +78,38 @@ describe("files", () => {
     linkSync(join(cwd, "data.csv"), join(cwd, "alias.csv"));
     expect(ockham(...FIT, "-o", "alias.csv", "--force").stderr).toContain("this command's input");
     expect(read("data.csv")).toBe(readFileSync("examples/reaction.csv", "utf8"));
+  });
+
+  test("never replace an option's input, or standard input", () => {
+    writeFileSync(join(cwd, "new.csv"), "age\n40\n");
+    const predicted = ockham("predict", "data.csv", "rt ~ age", "--new", "new.csv", "-o", "new.csv", "--force");
+    expect([predicted.stderr, read("new.csv")]).toEqual([expect.stringContaining("command's input"), "age\n40\n"]);
+    const piped = inShell('"$@" < data.csv', "fit", "-", "rt ~ age", "-o", "data.csv", "--force");
+    expect(piped.stderr).toContain("this command's input");
+  });
+
+  test("stay as they were when the disk takes no more", () => {
+    writeFileSync(join(cwd, "kept.json"), "earlier");
+    const before = readdirSync(cwd);
+    const full = inShell('ulimit -f 1; "$@"', "predict", "data.csv", "rt ~ age", "-o", "kept.json", "--force");
+    expect([full.status, read("kept.json"), readdirSync(cwd)]).toEqual([1, "earlier", before]);
+  });
+
+  test("keep their links and permissions when they are replaced", () => {
+    writeFileSync(join(cwd, "private.json"), "earlier", { mode: 0o600 });
+    symlinkSync("private.json", join(cwd, "link.json"));
+    ockham(...FIT, "-o", "link.json", "--force");
+    expect([JSON.parse(read("private.json")).n, statSync(join(cwd, "private.json")).mode & 0o777]).toEqual([
+      240, 0o600,
+    ]);
+  });
+
+  test.each([
+    [["-o", "report.pdf"], "makes no .pdf file"],
+    [["-o", "/proc/report.txt"], "/proc/report.txt cannot be written"],
+    [["--plots", "data.csv/figures"], "is a file, and not a folder"],
+  ])("are refused before the work: %j", (args, message) => {
+    expect(ockham("fit", "absent.csv", "rt ~ age", ...args).stderr).toContain(message);
   });
 });
 

@@ -1,6 +1,6 @@
 /** The information criteria that add a penalty to the deviance. comparison/criteria.ts has the whole table. */
 import type { Design } from "../formula/design.ts";
-import { meanOf } from "../sums.ts";
+import { sumOf } from "../sums.ts";
 import type { Criteria } from "./model.ts";
 
 /** What a penalty may depend on, beside the number of parameters. */
@@ -75,7 +75,7 @@ export function hasRepeatedRows({ family, weights }: Design): boolean {
 
 /** The sample size: the rows, each as often as a count model's weight repeats it. */
 export function observationCount(design: Design): number {
-  return hasRepeatedRows(design) ? design.n * meanOf(design.weights as Float64Array) : design.n;
+  return hasRepeatedRows(design) ? sumOf(design.weights as Float64Array) : design.n;
 }
 
 /** A fit's size and its standard criteria, for `n` rows. */

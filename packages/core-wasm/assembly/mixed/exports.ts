@@ -99,6 +99,13 @@ export function setOutcome(model: LinearModel, outcome: Vector): bool {
   return model.setOutcome(outcome);
 }
 
+/** Returns the mask, for the caller to write to. The outcome must be set again, and the first `kept` columns stay. */
+export function newMask(model: LinearModel, kept: i32): Indices {
+  model.projected = kept;
+  model.system.mask = Indices.uninitialized(model.basis.matrix.columns).fill(1);
+  return model.system.mask;
+}
+
 /** Returns why the search stopped. */
 export function fitLinear(model: LinearModel, start: Vector | null, whitened: bool, screen: bool): i32 {
   const point = start ? model.structure.pointAt(start, whitened, Vector.uninitialized(0)) : model.start();

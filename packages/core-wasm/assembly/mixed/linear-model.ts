@@ -24,6 +24,8 @@ export class LinearModel extends Objective {
   private leastSquares: Projection;
   private residual: Vector;
   private logWeights: f64;
+  /** How many leading columns `leastSquares` is a fit on. The system's mask may hide only the others. */
+  projected: i32;
 
   /** `fixed` is in the data's order of rows, and is not changed. */
   constructor(
@@ -35,6 +37,7 @@ export class LinearModel extends Objective {
     const weights = structure.weights;
     const basis = new Basis(fixed.reordered(structure.order), weights);
     this.basis = basis;
+    this.projected = basis.matrix.columns;
     this.system = new BlockedSystem(structure, basis.matrix);
     this.leastSquares = new Projection(basis.matrix.columns);
     this.residual = Vector.uninitialized(structure.rows);
@@ -47,7 +50,7 @@ export class LinearModel extends Objective {
   setOutcome(outcome: Vector): bool {
     const mark = Arena.mark();
     const fit = this.leastSquares;
-    this.basis.project(pick(this.residual, outcome, this.structure.order), this.basis.matrix.columns, fit);
+    this.basis.project(pick(this.residual, outcome, this.structure.order), this.projected, fit);
     this.system.gatherOutcome(weighted(this.residual, this.structure.weights), fit.residualSquares, fit.crossProducts);
     Arena.release(mark);
     this.current = null;

@@ -13,6 +13,9 @@ import { Batching } from "./batching";
 import { Root } from "./root";
 import { Structure } from "./structure";
 
+/** A masked column's sum of squares is multiplied by this: a prior so tight that its coefficient is 0 to every digit. */
+const MASKED = 1e40;
+
 /** All vectors over rows are in the structure's sorted order. */
 export class BlockedSystem {
   root: Root;
@@ -23,6 +26,8 @@ export class BlockedSystem {
   nestedColumns: Vector[] = [];
   /** log|ΛᵀZᵀZΛ + I|, from the last factorisation. */
   logDetRandom: f64 = 0;
+  /** 0 for each fixed column that the model is to do without, under ML. Empty where it has them all. */
+  mask: Indices = Indices.uninitialized(0);
 
   constructor(
     public structure: Structure,
@@ -93,6 +98,9 @@ export class BlockedSystem {
     const factors = this.structure.factors;
     for (let f = 0; f < factors.length; f++) factors[f].setCovariances(point);
     const remainder = this.root.reset();
+    for (let j = 0, at = this.root.random; j < this.mask.length; j++, at++) {
+      if (!this.mask[j]) remainder.set(at, at, MASKED * remainder.at(at, at));
+    }
     let logDet = 0.0;
     for (let b = 0; b < this.batches.length; b++) logDet += this.batches[b].eliminate(null, remainder);
     if (!this.root.factorize()) return false;

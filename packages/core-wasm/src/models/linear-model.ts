@@ -49,6 +49,15 @@ export class LinearHandle extends MixedHandle {
     });
   }
 
+  /**
+   * Lets fits by ML do without any fixed columns but the first `kept`. Set the outcome again; then call the returned
+   * function before each search, with 0 for each column of the basis to leave out and 1 for the others.
+   */
+  masking(kept: number): (mask: Int32Array) => void {
+    const own = this.heap.exports.newMask(this.pointer, kept);
+    return (mask) => this.heap.viewIndices(own).set(mask);
+  }
+
   /** Moves to the optimum. */
   search({ start, whitened = false, screen = true }: SearchOptions = {}): Stop {
     const { heap } = this;

@@ -94,7 +94,7 @@ export abstract class MixedHandle {
 
   /** For the terms' columns as given, or for their whitened columns, where no digits are lost to units or origins. */
   covariances(whitened: boolean): Float64Array {
-    return this.heap.readVector(this.heap.exports.currentCovariances(this.pointer, this.structure, whitened));
+    return this.read(() => this.heap.exports.currentCovariances(this.pointer, this.structure, whitened));
   }
 
   /** The singular values of a term's whitened Λ: largest first, or in the order of its effects if it is uncorrelated. */

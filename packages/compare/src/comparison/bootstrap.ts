@@ -1,9 +1,10 @@
 /** A comparison whose likelihood ratios are also referred to a parametric bootstrap. */
 import type { Model } from "../fit/model.ts";
+import type { BootstrapOptions } from "../inference/bootstrap/bootstrap.ts";
 import { is, type OptionRules } from "../options.ts";
-import type { BootstrapOptions } from "../simulation/bootstrap.ts";
 import type { Data } from "../table/table.ts";
 import { type CompareInput, type CompareOptions, compareOptionRules, conclude, examine } from "./compare.ts";
+import type { Nesting } from "./nesting.ts";
 import { withVerdict } from "./pair-test.ts";
 import type { Comparison } from "./result.ts";
 
@@ -35,15 +36,16 @@ export async function compareByBootstrap(...input: CompareInput<BootstrapCompare
   const examination = examine(input, optionRules);
   const { candidates, tests, alpha, notes } = examination;
   const options = examination.options as BootstrapCompareOptions;
-  const { bootstrapTest } = await import("../simulation/bootstrap.ts");
+  const { bootstrapTest } = await import("../inference/bootstrap/bootstrap.ts");
   const testable = tests.filter(({ nested, equivalent }) => nested && !equivalent);
   for (const [turn, test] of testable.entries()) {
     const [earlier, later] = test.models;
     const [smaller, larger] = test.larger === later ? [earlier, later] : [later, earlier];
     const onProgress: BootstrapOptions["onProgress"] = ({ done, total }) =>
       options.onProgress?.({ done: turn * total + done, total: testable.length * total });
-    const { models } = candidates;
-    const bootstrap = await bootstrapTest(models[smaller], models[larger], { ...options, onProgress }, earlier);
+    const { map } = candidates.nesting(smaller, larger) as Nesting;
+    const pair = { smaller: candidates.models[smaller], larger: candidates.models[larger], map };
+    const bootstrap = await bootstrapTest(pair, { ...options, onProgress }, earlier);
     tests[earlier] = withVerdict({ ...test, bootstrap }, alpha);
   }
   if (testable.length === 0) {

@@ -1,11 +1,11 @@
 /** What a comparison returns. It is plain data, and refers to each model by its place in `models`, from 0. */
 import type { Criteria } from "../fit/model.ts";
 import type { Family } from "../formula/design.ts";
+import type { BootstrapTest } from "../inference/bootstrap/bootstrap.ts";
 import type { SumsOfSquares } from "../inference/explained.ts";
 import type { ComparisonF } from "../inference/likelihood-ratio.ts";
 import type { Summary } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
-import type { BootstrapTest } from "../simulation/bootstrap.ts";
 import type { TestName } from "./tests.ts";
 import type { Vuong } from "./vuong.ts";
 

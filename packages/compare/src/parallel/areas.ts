@@ -1,5 +1,6 @@
 /** The modules whose exported functions a worker can run. Each loads when it is first asked for. */
 export const areas = {
+  bootstrap: () => import("../inference/bootstrap/tasks.ts"),
   loo: () => import("../loo/tasks.ts"),
   mediation: () => import("../mediation/tasks.ts"),
   simulation: () => import("../simulation/tasks.ts"),

@@ -1,11 +1,11 @@
 /** Runs some replicates of one condition, in the calling thread. */
 import { OckhamError, runReplicates } from "@ockham/core-wasm";
+import { type Truth, truthInput } from "../fit/draw.ts";
+import { shapeOf } from "../inference/bootstrap/program.ts";
 import { tableOf } from "../table/table.ts";
 import { type Designs, designsOf, type Recipe } from "./design/recipe.ts";
 import { drawRows, isRedrawn, type Rows } from "./design/rows.ts";
 import type { Analysis } from "./plan/analysis.ts";
-import { shapeOf } from "./program.ts";
-import { type Truth, truthInput } from "./truth.ts";
 
 /** All that a worker needs to know of a condition. */
 export interface Job {

@@ -1,6 +1,7 @@
 /** The data of one replicate, drawn again. */
 
 import { drawOutcome, OckhamError } from "@ockham/core-wasm";
+import { truthInput } from "../fit/draw.ts";
 import { toVariable } from "../formula/algebra.ts";
 import type { Call } from "../formula/expression.ts";
 import type { Note } from "../notes.ts";
@@ -10,7 +11,6 @@ import { isPair } from "./design/recipe.ts";
 import { drawRows } from "./design/rows.ts";
 import { replicateDesigns } from "./job.ts";
 import type { StudyPlan } from "./plan/plan.ts";
-import { truthInput } from "./truth.ts";
 
 /** One replicate's rows. */
 export interface ReplicateData {

@@ -1,9 +1,9 @@
 /** The per-replicate results: a row for each replicate and model. */
 
 import { criteria } from "../fit/criteria.ts";
+import { DEVIANCE, ESTIMATES, ROWS, SINGULAR } from "../inference/bootstrap/program.ts";
 import type { Job } from "./job.ts";
 import type { StudyPlan } from "./plan/plan.ts";
-import { DEVIANCE, ESTIMATES, ROWS, SINGULAR } from "./program.ts";
 import { type Lrt, pValue, statistic } from "./tally/lrt.ts";
 
 const COLUMNS = [

@@ -1,12 +1,12 @@
 /** Adds Satterthwaite's F tests to the records of some replicates, by the method that `compare` uses. */
 import { drawOutcome } from "@ockham/core-wasm";
 import { addedEffectsF } from "../comparison/added-effects.ts";
+import { truthInput } from "../fit/draw.ts";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
+import { ROWS } from "../inference/bootstrap/program.ts";
 import type { Designs } from "./design/recipe.ts";
 import { type Job, unlessRefused } from "./job.ts";
-import { ROWS } from "./program.ts";
-import { truthInput } from "./truth.ts";
 
 /** A replicate with a test that cannot be computed has failed. */
 export function addSatterthwaite(job: Job, { truth, designs }: Designs, first: number, records: Float64Array): void {

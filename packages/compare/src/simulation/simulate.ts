@@ -1,10 +1,10 @@
 /** Runs a simulation study on all cores. */
 import { OckhamError } from "@ockham/core-wasm";
 import { type PoolOptions, withPool } from "../parallel/pool.ts";
+import { runBlocks } from "../parallel/schedule.ts";
 import type { PlanOptions, StudyPlan } from "./plan/plan.ts";
 import { coefficientNames } from "./replicate-rows.ts";
 import type { Simulation } from "./result.ts";
-import { runBlocks } from "./schedule.ts";
 import type { Study } from "./study/schema.ts";
 import { summarizeStudy } from "./summarize.ts";
 import { emptyTally, merged, type Tally } from "./tally/tally.ts";

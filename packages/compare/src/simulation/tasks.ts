@@ -1,9 +1,5 @@
-/** What a worker does for a simulation or a bootstrap. */
-import { type ReplicateRun, runReplicates } from "@ockham/core-wasm";
-import { ZERO_CHI_SQUARE } from "../inference/likelihood-ratio.ts";
-import type { BootstrapJob } from "./bootstrap.ts";
+/** What a worker does for a simulation. */
 import { type Job, runJob } from "./job.ts";
-import { DEVIANCE, ROWS } from "./program.ts";
 import { replicateRows } from "./replicate-rows.ts";
 import { countRecords } from "./tally/count.ts";
 import type { Tally } from "./tally/tally.ts";
@@ -20,17 +16,4 @@ export async function simulateBlock(
     tally: countRecords(job.analysis, job.trueCoefficients, records),
     rows: coefficients && replicateRows(job, coefficients, first, records),
   };
-}
-
-export function bootstrapBlock(job: BootstrapJob, run: ReplicateRun): { failed: number; exceedances: number } {
-  const { truth, designs, program, observed } = job;
-  const records = runReplicates(truth, designs, program, run);
-  const [smaller, larger] = program.fits.map(({ place }) => place + DEVIANCE);
-  const counts = { failed: 0, exceedances: 0 };
-  for (let at = 0; at < records.length; at += program.width) {
-    if (records[at + ROWS] === 0) counts.failed++;
-    else if (Math.max(0, records[at + smaller] - records[at + larger]) > observed - ZERO_CHI_SQUARE)
-      counts.exceedances++;
-  }
-  return counts;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { compare, fit, planStudy, replicateData, simulate } from "../../src/index.ts";
-import { bootstrapTest } from "../../src/simulation/bootstrap.ts";
+import { bootstrapTest } from "../../src/inference/bootstrap/bootstrap.ts";
 import { mean, runWithRows, slopeStudy } from "./studies.ts";
 
 const study = (family, { truth, ...rest } = {}) =>
@@ -98,7 +98,7 @@ test("the bootstrap of a small table estimates the exact tail at the pooled rate
   const data = { arm: [0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1], y: [1, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0] };
   const [smaller, larger] = ["y ~ 1", "y ~ arm"].map((formula) => fit(data, formula, { family: "binomial" }));
   const exact = overTables([5 / 12, 5 / 12], (g) => g > smaller.deviance - larger.deviance - 1e-6);
-  const { p, mcse, failed } = await bootstrapTest(smaller, larger, { replicates: 8000 });
+  const { p, mcse, failed } = await bootstrapTest({ smaller, larger, map: [] }, { replicates: 8000 });
   expect(failed).toBe(0);
   expect(Math.abs(p - exact)).toBeLessThan(4 * mcse);
 });

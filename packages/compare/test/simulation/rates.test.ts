@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fUpper } from "../../src/distributions/beta.ts";
 import { compare, fit, planStudy, replicateData, simulate } from "../../src/index.ts";
-import { bootstrapTest } from "../../src/simulation/bootstrap.ts";
+import { bootstrapTest } from "../../src/inference/bootstrap/bootstrap.ts";
 
 const near = ({ rate, mcse }, exact) => expect(Math.abs(rate - exact)).toBeLessThan(4 * mcse);
 
@@ -59,7 +59,7 @@ test("in a balanced design the bootstrap estimates the exact F test, for any num
   const exact = compare(data, ["y ~ 1", "y ~ factor(g)"]).tests[0].f.p;
   const [smaller, larger] = ["y ~ 1", "y ~ (1 | g)"].map((formula) => fit(data, formula, { reml: false }));
   const [one, two] = await Promise.all(
-    [1, 2].map((workers) => bootstrapTest(smaller, larger, { replicates: 8000, workers })),
+    [1, 2].map((workers) => bootstrapTest({ smaller, larger, map: [] }, { replicates: 8000, workers })),
   );
   expect(larger.singular).toBe(false);
   expect(two).toEqual(one);
@@ -69,11 +69,13 @@ test("in a balanced design the bootstrap estimates the exact F test, for any num
 test("the bootstrap counts ties, so a statistic of zero has a p-value of 1", async () => {
   const data = { y: [1, 2, 3, 3, 2, 1, 2, 1, 3], g: [1, 1, 1, 2, 2, 2, 3, 3, 3] };
   const [smaller, larger] = ["y ~ 1", "y ~ (1 | g)"].map((formula) => fit(data, formula, { reml: false }));
-  expect(await bootstrapTest(smaller, larger, { replicates: 99 })).toEqual({
+  expect(await bootstrapTest({ smaller, larger, map: [] }, { replicates: 99 })).toEqual({
     replicates: 99,
     failed: 0,
     p: 1,
     mcse: 0,
   });
-  await expect(bootstrapTest(smaller, larger, { replicates: 0 })).rejects.toMatchObject({ code: "invalid-option" });
+  await expect(bootstrapTest({ smaller, larger, map: [] }, { replicates: 0 })).rejects.toMatchObject({
+    code: "invalid-option",
+  });
 });

@@ -1,5 +1,6 @@
 /** Puts together a condition's rows and formulas, and refuses those that do not suit each other. */
 import { requireSameOutcome } from "../../comparison/guards.ts";
+import { isCount } from "../../fit/draw.ts";
 import { buildDesigns, checkedFamilies } from "../../formula/build-designs.ts";
 import type { Family } from "../../formula/design.ts";
 import { columnsOf } from "../../formula/expression.ts";
@@ -16,7 +17,6 @@ import { type Designs, designsOf, isPair, type Recipe } from "../design/recipe.t
 import { planRows, type Rows } from "../design/rows.ts";
 import { FieldError, inField, type Path } from "../study/fault.ts";
 import type { Settings } from "../study/schema.ts";
-import { isCount } from "../truth.ts";
 
 export interface Framed {
   rows: Rows;

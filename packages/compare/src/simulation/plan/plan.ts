@@ -1,5 +1,6 @@
 /** Checks a study from end to end, and works out all that its replicates have in common. */
 import { readDataFile } from "#data-files";
+import { isCount, type Truth } from "../../fit/draw.ts";
 import { fit } from "../../fit/fit.ts";
 import { aliasedNote } from "../../fit/fit-notes.ts";
 import type { Model } from "../../fit/model.ts";
@@ -15,7 +16,6 @@ import { columnNames, type Job } from "../job.ts";
 import { blame, FieldError, inField, type Path } from "../study/fault.ts";
 import { readStudy } from "../study/read.ts";
 import type { Settings, Study } from "../study/schema.ts";
-import { isCount, type Truth } from "../truth.ts";
 import { analysisOf } from "./analysis.ts";
 import { frameOf } from "./frame.ts";
 import { trueValues } from "./true-values.ts";

@@ -1,5 +1,6 @@
 /** Checks a study's truth against its formula, and fills it in from a pilot fit. */
 import type { Noise } from "@ockham/core-wasm";
+import { covarianceFactor, isCount, noiseOf, type Truth, truthInput } from "../../fit/draw.ts";
 import { allCoefficients } from "../../fit/linear-predictor.ts";
 import type { Model, VarianceComponent } from "../../fit/model.ts";
 import type { Design, RandomTerm } from "../../formula/design.ts";
@@ -8,7 +9,6 @@ import { matchName } from "../../table/names.ts";
 import { counted, listed, nearestName } from "../../wording.ts";
 import { FieldError, type Path } from "../study/fault.ts";
 import type { Settings } from "../study/schema.ts";
-import { covarianceFactor, isCount, noiseOf, type Truth, truthInput } from "../truth.ts";
 
 type Given = Settings["truth"];
 type GivenTerm = NonNullable<Given["random"][number]>;

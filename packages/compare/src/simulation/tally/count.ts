@@ -1,6 +1,7 @@
 /** Turns the records of some replicates into a tally. */
+
+import { ESTIMATES, ROWS, SINGULAR } from "../../inference/bootstrap/program.ts";
 import type { Analysis } from "../plan/analysis.ts";
-import { ESTIMATES, ROWS, SINGULAR } from "../program.ts";
 import { RULES } from "../result.ts";
 import { addTo } from "./exact-sum.ts";
 import { Judge } from "./judge.ts";

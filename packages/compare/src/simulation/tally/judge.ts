@@ -1,8 +1,8 @@
 /** The decisions that a replicate leads to: which tests reject, and which model each rule chooses. */
 import { tQuantile } from "../../distributions/beta.ts";
 import { criteria } from "../../fit/criteria.ts";
+import { DEVIANCE } from "../../inference/bootstrap/program.ts";
 import type { Analysis, Step } from "../plan/analysis.ts";
-import { DEVIANCE } from "../program.ts";
 import { CRITERIA } from "../result.ts";
 import { applies, type Lrt, pValue, type Reference, statistic, threshold } from "./lrt.ts";
 

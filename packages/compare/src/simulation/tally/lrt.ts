@@ -2,8 +2,8 @@
 
 import { chiSquareQuantile } from "../../distributions/gamma.ts";
 import { invertTail } from "../../distributions/roots.ts";
+import { DEVIANCE } from "../../inference/bootstrap/program.ts";
 import { incrementalF, likelihoodRatio, ZERO_CHI_SQUARE } from "../../inference/likelihood-ratio.ts";
-import { DEVIANCE } from "../program.ts";
 
 /** Two nested fits, by their places in a record. */
 export interface Lrt {

@@ -1,8 +1,7 @@
 /** Lays out the fits of a replicate for the kernel, and their places in its record. */
 import { columnSpan, type FitLink, type FitStep, OckhamError, type Program } from "@ockham/core-wasm";
-import type { Nesting } from "../comparison/nesting.ts";
-import { covarianceParameters } from "../fit/components.ts";
-import type { Design } from "../formula/design.ts";
+import { covarianceParameters } from "../../fit/components.ts";
+import type { Design } from "../../formula/design.ts";
 
 /** A record starts with its number of rows. A fit's part has these, and then its estimates and their errors. */
 export const ROWS = 0;
@@ -44,7 +43,7 @@ export class ProgramBuilder {
     this.add(design, false, false, { fit: this.indexOf(full, false), screenAbove });
   }
 
-  link(smaller: number, larger: number, reml: boolean, { map }: Nesting): void {
+  link(smaller: number, larger: number, reml: boolean, { map }: Pick<FitLink, "map">): void {
     this.links.push({ smaller: this.indexOf(smaller, reml), larger: this.indexOf(larger, reml), map });
   }
 

@@ -1,5 +1,6 @@
 /** Cuts ranges of replicates into blocks, runs them on a pool, and hands back their results in order. */
-import type { Pool, PoolWorker } from "../parallel/pool.ts";
+import type { Area } from "./areas.ts";
+import type { Pool, PoolWorker } from "./pool.ts";
 
 /** Long enough to hide the cost of setting a block up, and short enough for steady progress. */
 const BLOCK_MILLISECONDS = 250;
@@ -21,16 +22,19 @@ export interface Block {
   count: number;
 }
 
-export interface Schedule<Answer> {
+export interface Schedule<Name extends Area, Answer> {
   ranges: Range[];
   /** Whether the ranges take turns, so that all have early results. Otherwise each ends before the next starts. */
   interleave: boolean;
-  run(block: Block, worker: PoolWorker<"simulation">): Promise<Answer>;
+  run(block: Block, worker: PoolWorker<Name>): Promise<Answer>;
   /** Hears of the blocks in the order in which they started, so what is done of a range never has a gap. */
   finish(block: Block, answer: Answer): void;
 }
 
-export async function runBlocks<Answer>(pool: Pool<"simulation">, schedule: Schedule<Answer>): Promise<void> {
+export async function runBlocks<Name extends Area, Answer>(
+  pool: Pool<Name>,
+  schedule: Schedule<Name, Answer>,
+): Promise<void> {
   const sizes = new Map<number, number>();
   const early = new Map<number, [Block, Answer]>();
   let started = 0;
@@ -51,7 +55,7 @@ export async function runBlocks<Answer>(pool: Pool<"simulation">, schedule: Sche
 
 /** Blocks shrink near the end, so that the workers finish together. */
 function* blocks(
-  { ranges, interleave }: Schedule<unknown>,
+  { ranges, interleave }: Pick<Schedule<Area, unknown>, "ranges" | "interleave">,
   sizes: Map<number, number>,
   workers: number,
 ): Generator<Block> {

@@ -1,0 +1,2 @@
+/** What a worker does for a bootstrap. */
+export { countExceedances } from "./bootstrap.ts";

@@ -11,7 +11,7 @@ export class Leverage extends InverseReader {
   values: Vector;
   /** The root's blocks that belong to crossed factors. */
   private crossed: CodedBlock[];
-  /** For each column of the root, its column in the inverse of the leaf at hand. */
+  /** For each column of the root, its place among the links of the leaf at hand. */
   private positions: Indices;
 
   constructor(private system: BlockedSystem) {
@@ -24,27 +24,13 @@ export class Leverage extends InverseReader {
     this.positions = Indices.uninitialized(root.size);
   }
 
-  readRoot(inverse: Matrix): void {
-    const out = this.values;
-    for (let k = 0; k < this.crossed.length; k++) {
-      for (let l = 0; l <= k; l++) {
-        const times = l < k ? 2.0 : 1.0;
-        const left = this.crossed[l].values;
-        const rows = this.crossed[l].codes;
-        const right = this.crossed[k].values;
-        const columns = this.crossed[k].codes;
-        for (let i = 0, end = out.length; i < end; i++)
-          out[i] += times * left[i] * right[i] * inverse.at(rows[i], columns[i]);
-      }
-    }
-  }
-
-  readLeaf(batch: Batch, inverse: Stack): void {
+  readLeaf(batch: Batch, inverse: Stack, linkInverse: Matrix): void {
     const out = this.values;
     const positions = this.positions;
     const nested = this.system.nestedColumns;
     const starts = batch.stage.rowStarts.slice(batch.first, batch.count + 1);
-    for (let link = 0; link < batch.links.length; link++) positions[batch.links[link]] = nested.length + link;
+    for (let link = 0; link < batch.links.length; link++) positions[batch.links[link]] = link;
+    this.addAmongCrossed(starts[0], starts[batch.count], linkInverse);
     for (let j = 0; j < nested.length; j++) {
       const left = nested[j];
       const lanes = inverse.block(j, 0, 1, inverse.columns).tall();
@@ -60,8 +46,24 @@ export class Leverage extends InverseReader {
         const codes = this.crossed[k].codes;
         for (let lane = 0, i = starts[0]; lane < batch.count; lane++) {
           for (const end = starts[lane + 1]; i < end; i++)
-            out[i] += 2 * left[i] * right[i] * lanes.at(lane, positions[codes[i]]);
+            out[i] += 2 * left[i] * right[i] * lanes.at(lane, nested.length + positions[codes[i]]);
         }
+      }
+    }
+  }
+
+  private addAmongCrossed(top: i32, end: i32, linkInverse: Matrix): void {
+    const out = this.values;
+    const positions = this.positions;
+    for (let k = 0; k < this.crossed.length; k++) {
+      for (let l = 0; l <= k; l++) {
+        const times = l < k ? 2.0 : 1.0;
+        const left = this.crossed[l].values;
+        const rows = this.crossed[l].codes;
+        const right = this.crossed[k].values;
+        const columns = this.crossed[k].codes;
+        for (let i = top; i < end; i++)
+          out[i] += times * left[i] * right[i] * linkInverse.at(positions[rows[i]], positions[columns[i]]);
       }
     }
   }

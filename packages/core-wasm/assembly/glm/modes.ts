@@ -100,8 +100,8 @@ export class Modes {
 
   /** A step does not use the fixed effects' block, which the weights far from the modes can make singular. */
   private stiffenFixed(): void {
-    const root = this.system.root;
-    for (let j = root.random; j < root.size - 1; j++) root.crossProducts.add(j, j, root.crossProducts.at(j, j));
+    const products = this.system.root.solver.fixedProducts;
+    for (let j = 0; j < products.rows; j++) products.add(j, j, products.at(j, j));
   }
 
   private gatherWorking(): void {

@@ -44,7 +44,7 @@ export class Response extends Sweep {
     }
     const weights = root.residualWeights(solution);
     if (predictor && root.random) root.matrix.addTimes(predictor, -1, weights);
-    this.run(system.batches, null, weights, Matrix.zeros(0, 0));
+    this.run(system.batches, null, weights, null);
     Arena.release(mark);
   }
 

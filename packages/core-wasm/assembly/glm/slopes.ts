@@ -80,7 +80,7 @@ export class Slopes {
     const root = fixed.lift(Matrix.identity(fixed.count)).transposed();
     const amongFixed = hessian.block(count, count, fixed.count, fixed.count);
     addCrossProduct(amongFixed, root, root, 2);
-    addCrossProduct(hessian.block(0, count, count, fixed.count), this.sums.drift, root, -2);
+    addCrossProduct(hessian.block(0, count, count, fixed.count), this.sums.coefficientSlopes, root, -2);
     addScaledMatrix(hessian, 2, this.sums.traceQuadratic);
     addScaledMatrix(into.information, 1, this.sums.levelTrace);
     into.information.block(count, count, fixed.count, fixed.count).copyFrom(amongFixed);

@@ -40,32 +40,29 @@ export class Matrix {
   }
 
   @inline at(row: i32, column: i32): f64 {
-    Bounds.index(row, this.rows);
-    Bounds.index(column, this.columns);
+    if (!ASC_NO_ASSERT) Bounds.element(row, column, this.rows, this.columns);
     return load<f64>(this.address(row, column));
   }
 
   @inline set(row: i32, column: i32, value: f64): void {
-    Bounds.index(row, this.rows);
-    Bounds.index(column, this.columns);
+    if (!ASC_NO_ASSERT) Bounds.element(row, column, this.rows, this.columns);
     store<f64>(this.address(row, column), value);
   }
 
   @inline add(row: i32, column: i32, value: f64): void {
-    Bounds.index(row, this.rows);
-    Bounds.index(column, this.columns);
+    if (!ASC_NO_ASSERT) Bounds.element(row, column, this.rows, this.columns);
     const address = this.address(row, column);
     store<f64>(address, load<f64>(address) + value);
   }
 
   @inline column(column: i32): Vector {
-    Bounds.index(column, this.columns);
+    if (!ASC_NO_ASSERT) Bounds.index(column, this.columns);
     return new Vector(this.address(0, column), this.rows);
   }
 
   @inline block(row: i32, column: i32, rows: i32, columns: i32): Matrix {
-    Bounds.range(row, rows, this.rows);
-    Bounds.range(column, columns, this.columns);
+    if (!ASC_NO_ASSERT) Bounds.range(row, rows, this.rows);
+    if (!ASC_NO_ASSERT) Bounds.range(column, columns, this.columns);
     return new Matrix(this.address(row, column), rows, columns, this.stride);
   }
 

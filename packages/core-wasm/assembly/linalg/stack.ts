@@ -39,14 +39,13 @@ export class Stack {
 
   /** One element, in every lane. */
   @inline element(row: i32, column: i32): Vector {
-    Bounds.index(row, this.rows);
-    Bounds.index(column, this.columns);
+    if (!ASC_NO_ASSERT) Bounds.element(row, column, this.rows, this.columns);
     return new Vector(this.address(row, column), this.lanes);
   }
 
   @inline block(row: i32, column: i32, rows: i32, columns: i32): Stack {
-    Bounds.range(row, rows, this.rows);
-    Bounds.range(column, columns, this.columns);
+    if (!ASC_NO_ASSERT) Bounds.range(row, rows, this.rows);
+    if (!ASC_NO_ASSERT) Bounds.range(column, columns, this.columns);
     return new Stack(this.address(row, column), rows, columns, this.lanes, this.rowStep, this.columnStep);
   }
 

@@ -26,29 +26,29 @@ export class Vector {
   }
 
   @inline @operator("[]") get(i: i32): f64 {
-    Bounds.index(i, this.length);
+    if (!ASC_NO_ASSERT) Bounds.index(i, this.length);
     return load<f64>(this.data + ((<usize>i) << 3));
   }
 
   @inline @operator("[]=") set(i: i32, value: f64): void {
-    Bounds.index(i, this.length);
+    if (!ASC_NO_ASSERT) Bounds.index(i, this.length);
     store<f64>(this.data + ((<usize>i) << 3), value);
   }
 
   /** Elements i and i + 1. */
   @inline pair(i: i32): v128 {
-    Bounds.index(i, this.length);
+    if (!ASC_NO_ASSERT) Bounds.index(i, this.length);
     return v128.load(this.data + ((<usize>i) << 3));
   }
 
   @inline setPair(i: i32, value: v128): void {
-    Bounds.index(i, this.length);
+    if (!ASC_NO_ASSERT) Bounds.index(i, this.length);
     v128.store(this.data + ((<usize>i) << 3), value);
   }
 
   /** A view that shares this vector's storage. */
   @inline slice(start: i32, length: i32): Vector {
-    Bounds.range(start, length, this.length);
+    if (!ASC_NO_ASSERT) Bounds.range(start, length, this.length);
     return new Vector(this.data + ((<usize>start) << 3), length);
   }
 
@@ -67,7 +67,7 @@ export class Vector {
 
   /** The two must not overlap. */
   copyFrom(source: Vector): Vector {
-    Bounds.range(0, this.length, source.length);
+    if (!ASC_NO_ASSERT) Bounds.range(0, this.length, source.length);
     const data = this.data;
     const from = source.data;
     const bytes = (<usize>this.length) << 3;
@@ -99,18 +99,18 @@ export class Indices {
   }
 
   @inline @operator("[]") get(i: i32): i32 {
-    Bounds.index(i, this.length);
+    if (!ASC_NO_ASSERT) Bounds.index(i, this.length);
     return load<i32>(this.data + ((<usize>i) << 2));
   }
 
   @inline @operator("[]=") set(i: i32, value: i32): void {
-    Bounds.index(i, this.length);
+    if (!ASC_NO_ASSERT) Bounds.index(i, this.length);
     store<i32>(this.data + ((<usize>i) << 2), value);
   }
 
   /** A view that shares this array's storage. */
   @inline slice(start: i32, length: i32): Indices {
-    Bounds.range(start, length, this.length);
+    if (!ASC_NO_ASSERT) Bounds.range(start, length, this.length);
     return new Indices(this.data + ((<usize>start) << 2), length);
   }
 

@@ -3,11 +3,12 @@
  * cross-products with all later ones, elimination is LLᵀ = ΛᵀDΛ + I, U = L⁻¹ΛᵀF, and UᵀU comes off the later columns.
  */
 import { Matrix } from "../linalg/matrix";
-import { addCrossProduct, UPPER_RESULT } from "../linalg/products";
+import { addCrossProduct } from "../linalg/products";
 import { Stack } from "../linalg/stack";
 import { invertShiftedFactor, mix, multiply, multiplySubtract } from "../linalg/stack-math";
 import { Indices, Vector } from "../linalg/vector";
 import { scatterAdd } from "../linalg/vector-math";
+import { RootSolver } from "./root-solver";
 import { Stage } from "./stage";
 
 export class Batch {
@@ -69,8 +70,8 @@ export class Batch {
     }
   }
 
-  /** Eliminates these nodes and all below them from the parent's front and the root's upper triangle. Returns Σ log|LLᵀ|. */
-  eliminate(parent: Batch | null, root: Matrix): f64 {
+  /** Eliminates these nodes and all below them from the parent's front and the root. Returns Σ log|LLᵀ|. */
+  eliminate(parent: Batch | null, root: RootSolver): f64 {
     let logDeterminant = 0.0;
     if (this.children.length) this.front.clear();
     for (let c = 0; c < this.children.length; c++) logDeterminant += this.children[c].eliminate(this, root);
@@ -88,7 +89,7 @@ export class Batch {
       multiplySubtract(left, this.reduced.columnRange(0, this.inherited).transposed(), this.reduced);
       this.addToParents(left, parent.front, true);
     }
-    this.subtractFromRoot(root);
+    root.subtract(this);
     Arena.release(mark);
     return logDeterminant;
   }
@@ -115,15 +116,5 @@ export class Batch {
 
   private outcomeColumn(): Stack {
     return this.front.columnRange(this.front.columns - 1, 1);
-  }
-
-  private subtractFromRoot(root: Matrix): void {
-    const links = this.links;
-    const linked = this.linked(links.length);
-    const whole = links.length === root.rows;
-    const update = whole ? root : Matrix.zeros(links.length, links.length);
-    addCrossProduct(update, linked, linked, -1, UPPER_RESULT);
-    for (let j = 0; !whole && j < links.length; j++)
-      scatterAdd(update.column(j).slice(0, j + 1), links, root.column(links[j]));
   }
 }

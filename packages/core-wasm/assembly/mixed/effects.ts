@@ -35,10 +35,11 @@ export class Effects extends Sweep {
     }
     const root = system.root;
     const weights = root.residualWeights(root.solve());
-    const inverse = root.unscaleInverse(root.inverseLessIdentity(root.random));
+    const inverse = root.solver.invert(root.random);
+    if (root.random) inverse.unscale();
     for (let f = 0; f < root.crossed.length; f++) {
       const own = root.rowsOf(f, Matrix.over(weights, weights.length, 1));
-      this.record(root.crossed[f], 0, root.crossed[f].levels, own, root.diagonalBlocks(f, inverse));
+      this.record(root.crossed[f], 0, root.crossed[f].levels, own, root.levelBlocks(f, inverse));
     }
     this.run(system.batches, null, weights, inverse);
   }

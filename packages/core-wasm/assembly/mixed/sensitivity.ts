@@ -1,15 +1,25 @@
 /**
- * The sums from which the deviance's derivatives follow, with respect to the φ of `Derivatives`. Vₐ = ZΛEₐΛᵀZᵀ is the
- * derivative of V, P is the projection of REML, and P₀ is P under REML and V⁻¹ under ML. For one level,
- * A = ΛᵀZᵀP₀ZΛ, u is the spherical mode, and tₐ = Eₐu.
+ * The sums from which the deviance's derivatives follow. The outcome has the covariance σ²V with V = ZΛΛᵀZᵀ + W⁻¹, and
+ * a level's effects have Λ(I + Σₐ φₐEₐ)Λᵀ as in `Derivatives`, so Vₐ = ∂V/∂φₐ = ZΛEₐΛᵀZᵀ. With the projection
+ * P = V⁻¹ − V⁻¹X(XᵀV⁻¹X)⁻¹XᵀV⁻¹, the penalised RSS is yᵀPy, and ∂P/∂φₐ = −PVₐP. Let P₀ be P under REML and V⁻¹ under ML.
+ * Then the log-determinants have the derivative tr(P₀Vₐ), and the RSS has −yᵀPVₐPy and then 2yᵀPVₐPVᵦPy.
+ *
+ * Two identities take these from the rows to the effects. The spherical modes are u = ΛᵀZᵀPy. And by Woodbury's,
+ * ΛᵀZᵀP₀ZΛ = I − C, where C is the random block of the inverse of the penalised normal equations, which have the fixed
+ * effects among their unknowns under REML. So with the information A = I − C and the direction tₐ = Eₐu,
+ *
+ *   tr(P₀Vₐ) = tr(AEₐ),    yᵀPVₐPy = uᵀEₐu,    yᵀPVₐP₀VᵦPy = tₐᵀAtᵦ.
+ *
+ * Eₐ is block diagonal, so the first needs only each level's own block of C, which the `Sweep` gives. In the last,
+ * tᵀCt = ‖R⁻ᵀt‖² for the Cholesky factor R of all the equations: one forward substitution, up the tree and through the
+ * root. Where a variance is tiny, C is nearly I, so each difference from I is rearranged until nothing cancels.
  */
-import { solveTransposed } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
 import { addCrossProduct } from "../linalg/products";
 import { Stack } from "../linalg/stack";
 import { multiplySubtract, times } from "../linalg/stack-math";
 import { Vector } from "../linalg/vector";
-import { addScaled, dot, scale, scatterAdd, sum } from "../linalg/vector-math";
+import { addScaled, dot, scatterAdd, sum } from "../linalg/vector-math";
 import { Entry, Factor } from "./factor";
 import { InverseReader, Solved, Sweep } from "./sweep";
 import { BlockedSystem } from "./system";
@@ -25,134 +35,150 @@ export class Sensitivity extends Sweep {
   /** Σ tr(AEₐAEᵦ) and Σ tₐᵀAtᵦ over levels: the parts of tr(P₀VₐP₀Vᵦ) and `traceQuadratic` that lie within a level. */
   levelTrace: Matrix;
   levelQuadratic: Matrix;
-  /** Under ML, −R⁻ᵀXᵀV⁻¹VₐV⁻¹(y − Xβ) with RᵀR = XᵀV⁻¹X: how the estimate of β moves with each φ, times R. */
-  drift: Matrix;
-  /** The quadratic is a penalised least-squares problem with the prior mean t. This is what it passes to the root. */
-  private load: Matrix;
+  /** Under ML, Rₓ ∂β̂/∂φₐ in column a, where RₓᵀRₓ = XᵀV⁻¹X. */
+  coefficientSlopes: Matrix;
+  /** What the forward substitution in the tree takes off the root's rows of t, before Λᵀ is applied. */
+  private fromTree!: Matrix;
 
-  /** At the system's last factorisation. */
+  /** At the system's last factorisation. Without `secondOrder`, there are only `trace` and `score`. */
   constructor(
     private system: BlockedSystem,
     reml: bool,
     private reader: InverseReader | null = null,
+    private secondOrder: bool = true,
   ) {
     super();
     const root = system.root;
-    const size = system.structure.parameters.length;
-    this.trace = Vector.zeros(size);
-    this.score = Vector.zeros(size);
+    const count = system.structure.parameters.length;
+    const size = secondOrder ? count : 0;
+    this.trace = Vector.zeros(count);
+    this.score = Vector.zeros(count);
     this.quadratic = Matrix.zeros(size, size);
     this.traceQuadratic = Matrix.zeros(size, size);
     this.levelTrace = Matrix.zeros(size, size);
     this.levelQuadratic = Matrix.zeros(size, size);
-    this.load = Matrix.zeros(root.size, size);
-    this.drift = Matrix.uninitialized(reml ? 0 : root.fixed, size);
-    this.collects = size;
+    this.coefficientSlopes = Matrix.uninitialized(reml ? 0 : root.fixed, size);
+    this.childColumns = size;
     this.wantsInverse = reader !== null;
 
     const mark = Arena.mark();
+    this.fromTree = Matrix.zeros(root.size - 1, size);
+    const directions = Matrix.zeros(root.size - 1, size);
     const solution = root.solve();
-    const inverse = root.inverseLessIdentity(root.random + (reml ? root.fixed : 0));
-    const directions = this.visitCrossed(solution, inverse);
-    root.unscaleInverse(inverse);
-    if (reader) reader.readRoot(inverse);
+    const covered = root.random + (reml ? root.fixed : 0);
+    const inverse = covered ? root.solver.invert(covered) : null;
+    for (let f = 0; f < root.crossed.length; f++) {
+      const spherical = root.rowsOf(f, Matrix.over(solution, solution.length, 1));
+      const information = root.levelInformation(f, inverse!);
+      this.addGradients(root.crossed[f], information, spherical);
+      if (!secondOrder) continue;
+      const own = setDirections(root.rowsOf(f, directions), root.crossed[f], spherical);
+      this.addWithinLevels(root.crossed[f], information, quadraticForm(own, information));
+    }
+    if (root.random) inverse!.unscale();
+    for (let f = 0; reader && f < root.crossed.length; f++) {
+      reader.readCrossed(root.crossed[f], root.levelBlocks(f, inverse!));
+    }
     this.run(system.batches, null, root.residualWeights(solution), inverse);
-    this.finishQuadratic(directions, inverse.rows);
+    if (secondOrder) this.substituteInRoot(directions, covered);
     Arena.release(mark);
   }
 
-  /** With w = L⁻¹t and g = L⁻¹Λᵀh for what the children passed up, a node adds tᵀt − ‖w − g‖² and passes on Uᵀ(w − g). */
+  /**
+   * A node's own block of C is L⁻ᵀ(I + S)L⁻¹, with S its `laterVariance`. As LLᵀ = ΛᵀDΛ + I, its information is
+   * A = L⁻ᵀ(L⁻¹ΛᵀDΛ − SL⁻¹); and with S = 0, as if all later effects were known, it is A₀ = I − (LLᵀ)⁻¹.
+   */
   protected visit(solved: Solved): void {
     const batch = solved.batch;
-    const reader = this.reader;
-    if (reader && batch.children.length === 0) reader.readLeaf(batch, solved.inverse!);
     const factor = batch.stage.factor;
-    const active = factor.endParameter;
+    const reader = this.reader;
+    if (reader && batch.children.length === 0) reader.readLeaf(batch, solved.inverse!, solved.linkInverse!);
     const back = batch.inverseFactor.transposed();
-    const directions = Stack.zeros(batch.own, active, batch.lanes);
-    const own = setDirections(directions, factor, solved.spherical);
-
-    // I − (LLᵀ)⁻¹, in the form that does not cancel for a tiny variance.
     const half = times(batch.inverseFactor, batch.scaled);
-    let information = times(back, half);
-    let square = quadraticForm(own, information);
-    addBlock(this.traceQuadratic, factor.firstParameter, square);
-    const spread = solved.spread;
-    if (spread) {
-      information = times(back, multiplySubtract(half, spread, batch.inverseFactor));
-      square = quadraticForm(own, information);
-    }
-    this.addLevels(factor, information, solved.spherical, square);
+    const alone = times(back, half);
+    const later = solved.laterVariance;
+    const information = later ? times(back, multiplySubtract(half, later, batch.inverseFactor)) : alone;
+    this.addGradients(factor, information, solved.spherical);
+    if (!this.secondOrder) return;
 
-    const excess = times(batch.inverseFactor, directions);
-    const collected = solved.collected;
-    if (collected) {
-      const received = times(batch.reducer, collected.block(0, 0, batch.own, active));
-      addCrossTerms(this.traceQuadratic.block(0, 0, active, active), excess.tall(), received.tall());
+    const directions = Stack.zeros(batch.own, factor.endParameter, batch.lanes);
+    const own = setDirections(directions, factor, solved.spherical);
+    const formAlone = quadraticForm(own, alone);
+    addBlock(this.traceQuadratic, factor.firstParameter, formAlone);
+    this.addWithinLevels(factor, information, later ? quadraticForm(own, information) : formAlone);
+    this.substituteInBatch(solved, directions);
+  }
+
+  /**
+   * A node's rows of R⁻ᵀt are v = w − g, with w = L⁻¹t, and g = L⁻¹Λᵀh for the h that its children have passed up. It
+   * passes Uᵀv on to the later columns. Its share of tᵀAt is tᵀt − vᵀv = tᵀA₀t + wᵀg + gᵀv, and `visit` has added the first.
+   * Parameters are numbered from the finest factor up, so those of later factors have not appeared yet.
+   */
+  private substituteInBatch(solved: Solved, directions: Stack): void {
+    const batch = solved.batch;
+    const active = directions.columns;
+    const v = times(batch.inverseFactor, directions);
+    const received = solved.fromChildren;
+    if (received) {
+      const g = times(batch.reducer, received.block(0, 0, batch.own, active)).tall();
+      const total = this.traceQuadratic.block(0, 0, active, active);
+      addCrossProduct(total, v.tall(), g);
+      addCrossProduct(total, g, subtract(v.tall(), g));
     }
     const passed = Matrix.zeros(batch.links.length - 1, active);
-    addCrossProduct(passed, batch.linked(passed.rows), excess.tall());
-    for (let a = 0; a < active; a++) scatterAdd(passed.column(a), batch.links, this.load.column(a));
+    addCrossProduct(passed, batch.linked(passed.rows), v.tall());
+    for (let a = 0; a < active; a++) scatterAdd(passed.column(a), batch.links, this.fromTree.column(a));
     const parent = solved.parent;
     if (!parent) return;
-    batch.addToParents(
-      times(batch.reduced.columnRange(0, batch.inherited).transposed(), excess),
-      parent.collected!,
-      false,
-    );
-    if (collected) batch.addToParents(collected.block(batch.own, 0, batch.inherited, active), parent.collected!, false);
+    const above = parent.fromChildren!;
+    batch.addToParents(times(batch.reduced.columnRange(0, batch.inherited).transposed(), v), above, false);
+    if (received) batch.addToParents(received.block(batch.own, 0, batch.inherited, active), above, false);
   }
 
-  /** Adds the crossed factors' sums, given C − I = −A. Returns their directions t, a row for each column of the root. */
-  private visitCrossed(solution: Vector, inverse: Matrix): Matrix {
-    const root = this.system.root;
-    const directions = Matrix.zeros(solution.length, this.trace.length);
-    if (root.random === 0) return directions;
-    for (let f = 0; f < root.crossed.length; f++) {
-      const spherical = root.rowsOf(f, Matrix.over(solution, solution.length, 1));
-      const own = setDirections(root.rowsOf(f, directions), root.crossed[f], spherical);
-      const information = root.diagonalBlocks(f, inverse);
-      scale(information.tall().elements(), -1);
-      this.addLevels(root.crossed[f], information, spherical, quadraticForm(own, information));
-    }
-    const first = root.crossed[0].firstParameter;
-    const crossed = directions.block(0, first, root.random, directions.columns - first);
-    const applied = Matrix.zeros(crossed.rows, crossed.columns);
-    addCrossProduct(applied, inverse.block(0, 0, root.random, root.random), crossed);
-    addCrossProduct(this.traceQuadratic.block(first, first, crossed.columns, crossed.columns), crossed, applied, -1);
-    return directions;
-  }
-
-  /** The root's step of the recursion in `visit`. P₀ covers its first `covered` columns, and P all of them. */
-  private finishQuadratic(directions: Matrix, covered: i32): void {
+  /**
+   * The root's rows of R⁻ᵀt are v = R⁻ᵀ(t − Λᵀh). Its random rows add tᵀt − vᵀv = dᵀt + vᵀd, where
+   * d = t − v = Λᵀh + (R − I)ᵀv. Its fixed rows have t = 0 and add −vᵀv: always for P, and for P₀ if they are `covered`.
+   */
+  private substituteInRoot(directions: Matrix, covered: i32): void {
     const root = this.system.root;
     const size = directions.columns;
-    const load = this.load.block(0, 0, directions.rows, size);
-    root.transformRows(load, true);
-    solveTransposed(root.factor, load);
-    if (root.random) solveTransposed(root.factor, directions);
-    addCrossTerms(this.traceQuadratic, directions.block(0, 0, covered, size), load.block(0, 0, covered, size));
-    const rest = this.drift.copyFrom(directions.block(covered, 0, directions.rows - covered, size));
-    subtract(rest, load.block(covered, 0, rest.rows, size));
+    root.transformRows(this.fromTree, true);
+    const v = subtract(directions.clone(), this.fromTree);
+    root.solver.solveTransposed(v);
+    if (root.random) {
+      const d = this.fromTree.block(0, 0, root.random, size);
+      root.solver.addExcessProduct(d, v);
+      addCrossProduct(this.traceQuadratic, d, directions);
+      addCrossProduct(this.traceQuadratic, v.block(0, 0, root.random, size), d);
+    }
+    const restricted = v.block(root.random, 0, covered - root.random, size);
+    addCrossProduct(this.traceQuadratic, restricted, restricted, -1);
+    const rest = this.coefficientSlopes.copyFrom(v.block(covered, 0, v.rows - covered, size));
     addCrossProduct(this.quadratic.copyFrom(this.traceQuadratic), rest, rest, -1);
   }
 
-  /** Adds the sums over some levels of a factor, given each one's A and u, and their Σ tₐᵀAtᵦ. */
-  private addLevels(factor: Factor, information: Stack, spherical: Stack, square: Matrix): void {
-    addBlock(this.levelQuadratic, factor.firstParameter, square);
+  /** Adds tr(AEₐ) and uᵀEₐu for some levels of a factor. */
+  private addGradients(factor: Factor, information: Stack, spherical: Stack): void {
+    for (let e = 0; e < factor.entries.length; e++) {
+      const entry = factor.entries[e];
+      const count = appearances(entry);
+      this.trace[entry.parameter] += count * sum(information.element(entry.row, entry.column));
+      this.score[entry.parameter] += count * dot(spherical.element(entry.row, 0), spherical.element(entry.column, 0));
+    }
+  }
+
+  /** Adds the same levels' Σ tₐᵀAtᵦ, and their tr(AEₐAEᵦ), which is 2(AᵢₖAⱼₗ + AᵢₗAⱼₖ) for two covariances ij and kl. */
+  private addWithinLevels(factor: Factor, information: Stack, form: Matrix): void {
+    addBlock(this.levelQuadratic, factor.firstParameter, form);
     const entries = factor.entries;
     for (let b = 0; b < entries.length; b++) {
       const second = entries[b];
-      const count = appearances(second);
-      this.trace[second.parameter] += count * sum(information.element(second.row, second.column));
-      this.score[second.parameter] +=
-        count * dot(spherical.element(second.row, 0), spherical.element(second.column, 0));
       for (let a = 0; a <= b; a++) {
         const first = entries[a];
         let value = dot(information.element(first.row, second.row), information.element(first.column, second.column));
-        if (count === 1 || appearances(first) === 1) value *= 2;
+        if (appearances(first) === 1 || appearances(second) === 1) value *= 2;
         else value += dot(information.element(first.row, second.column), information.element(first.column, second.row));
-        value *= (count * appearances(first)) / 2;
+        value *= (appearances(first) * appearances(second)) / 2;
         this.levelTrace.add(first.parameter, second.parameter, value);
         if (a < b) this.levelTrace.add(second.parameter, first.parameter, value);
       }
@@ -187,13 +213,8 @@ function addBlock(total: Matrix, first: i32, block: Matrix): void {
     for (let i = 0; i < block.rows; i++) total.add(first + i, first + j, block.at(i, j));
 }
 
-function subtract(a: Matrix, b: Matrix): void {
+/** A −= B */
+function subtract(a: Matrix, b: Matrix): Matrix {
   for (let j = 0; j < a.columns; j++) addScaled(a.column(j), -1, b.column(j));
-}
-
-/** Adds WᵀW − (W − G)ᵀ(W − G) to `total`, and leaves W − G in `w`. */
-function addCrossTerms(total: Matrix, w: Matrix, g: Matrix): void {
-  addCrossProduct(total, w, g);
-  subtract(w, g);
-  addCrossProduct(total, g, w);
+  return a;
 }

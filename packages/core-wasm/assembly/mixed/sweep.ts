@@ -9,6 +9,8 @@ import { multiply, multiplyAdd, multiplySubtract, times } from "../linalg/stack-
 import { Vector } from "../linalg/vector";
 import { pick } from "../linalg/vector-math";
 import { Batch } from "./batch";
+import { Factor } from "./factor";
+import { SelectedInverse } from "./root-solver";
 
 /** A batch's nodes after back-substitution. It lives only during the visit. */
 export class Solved {
@@ -16,8 +18,10 @@ export class Solved {
   weights: Stack | null = null;
   /** Laid out as the front, but only with the links that the root's inverse covers. */
   inverse: Stack | null = null;
+  /** The root's inverse for those links. Only the elements for two links that one node touches are meant. */
+  linkInverse: Matrix | null = null;
   /** Zeros at first, a row for each row of the front: a place for the children's visits to add to. */
-  collected: Stack | null = null;
+  fromChildren: Stack | null = null;
 
   constructor(
     public batch: Batch,
@@ -25,37 +29,40 @@ export class Solved {
     /** The spherical modes u. */
     public spherical: Stack,
     /** UCUᵀ over the later columns: what their uncertainty adds to the node's. Null where it is 0. */
-    public spread: Stack | null,
+    public laterVariance: Stack | null,
   ) {}
 }
 
-/** Reads the inverse as another sweep forms it. */
+/** Reads C as another sweep forms it. */
 export abstract class InverseReader {
-  abstract readRoot(inverse: Matrix): void;
-  abstract readLeaf(batch: Batch, inverse: Stack): void;
+  /** Each level's own block, a level to a lane. */
+  readCrossed(_factor: Factor, _blocks: Stack): void {}
+
+  /** A leaf's `inverse` and `linkInverse`, which between them have every element that one of its rows touches. */
+  abstract readLeaf(batch: Batch, inverse: Stack, linkInverse: Matrix): void;
 }
 
 export abstract class Sweep {
   /** Whether a leaf needs `weights` and `inverse`. Other nodes always have them. */
   protected wantsWeights: bool = false;
   protected wantsInverse: bool = false;
-  /** The number of columns of `collected`. */
-  protected collects: i32 = 0;
+  /** The number of columns of `fromChildren`. */
+  protected childColumns: i32 = 0;
 
   /** Called for each batch, after its children. */
   protected abstract visit(solved: Solved): void;
 
   /**
    * `weights` is the root's `residualWeights`. `inverse` is its unscaled inverse: with the fixed columns, C allows for
-   * their being estimated. An empty one, without `wantsInverse`, makes a sweep for the modes alone.
+   * their being estimated. None, without `wantsInverse`, makes a sweep for the modes alone.
    */
-  protected run(batches: Batch[], parent: Solved | null, weights: Vector, inverse: Matrix): void {
+  protected run(batches: Batch[], parent: Solved | null, weights: Vector, inverse: SelectedInverse | null): void {
     const mark = Arena.mark();
     for (let b = 0; b < batches.length; b++) {
       const solved = this.solve(batches[b], parent, weights);
       this.invert(solved, inverse);
       if (solved.batch.children.length) {
-        solved.collected = Stack.zeros(solved.batch.front.rows, this.collects, solved.batch.lanes);
+        solved.fromChildren = Stack.zeros(solved.batch.front.rows, this.childColumns, solved.batch.lanes);
         this.run(solved.batch.children, solved, weights, inverse);
       }
       this.visit(solved);
@@ -83,19 +90,20 @@ export abstract class Sweep {
   }
 
   /** With G = L⁻¹Λᵀ and P = UC over the later columns, the node's rows of C are GᵀG + GᵀPUᵀG, then −GᵀP. */
-  private invert(solved: Solved, rootInverse: Matrix): void {
+  private invert(solved: Solved, rootInverse: SelectedInverse | null): void {
     const batch = solved.batch;
     const own = batch.own;
     const inherited = batch.inherited;
     const wanted = this.wantsInverse || batch.children.length > 0;
-    let covered = batch.links.length;
-    while (covered > 0 && batch.links[covered - 1] >= rootInverse.rows) covered--;
+    let covered = rootInverse ? batch.links.length : 0;
+    while (covered > 0 && batch.links[covered - 1] >= rootInverse!.size) covered--;
     const later = inherited + covered;
     if (later === 0 && !wanted) return;
 
     const reduced = batch.reduced.columnRange(0, later);
     const product = Stack.zeros(own, later, batch.lanes);
-    const linkInverse = covered === rootInverse.rows ? rootInverse : rootInverse.picked(batch.links.slice(0, covered));
+    const linkInverse = rootInverse ? rootInverse.linked(batch, covered) : Matrix.uninitialized(0, 0);
+    solved.linkInverse = linkInverse;
     addProduct(product.columnRange(inherited, covered).tall(), batch.linked(covered), linkInverse);
     const parent = solved.parent;
     const inverse = wanted || parent ? Stack.zeros(own + inherited, own + later, batch.lanes) : null;
@@ -105,12 +113,12 @@ export abstract class Sweep {
       const across = above.columnRange(inherited, covered).transposed();
       multiplyAdd(product.columnRange(0, inherited), reduced.columnRange(inherited, covered), across);
     }
-    const spread = times(product, reduced.transposed());
-    solved.spread = spread;
+    const laterVariance = times(product, reduced.transposed());
+    solved.laterVariance = laterVariance;
     if (!wanted) return;
 
     const back = batch.reducer.transposed();
-    multiply(inverse!.block(0, 0, own, own), back, multiplyAdd(batch.reducer.clone(), spread, batch.reducer));
+    multiply(inverse!.block(0, 0, own, own), back, multiplyAdd(batch.reducer.clone(), laterVariance, batch.reducer));
     multiplySubtract(inverse!.block(0, own, own, later), back, product);
     inverse!.block(own, 0, inherited, own).copyFrom(inverse!.block(0, own, own, inherited).transposed());
     solved.inverse = inverse;

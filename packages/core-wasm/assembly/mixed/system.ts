@@ -3,7 +3,7 @@
  * to gather cross-products; each factorisation works on those alone.
  */
 import { BlockMatrix } from "../linalg/block-matrix";
-import { forwardSubstitute, logDeterminant } from "../linalg/cholesky";
+import { logDeterminant } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
 import { multiplyElements, segmentDots } from "../linalg/vector-math";
@@ -28,6 +28,8 @@ export class BlockedSystem {
   logDetRandom: f64 = 0;
   /** 0 for each fixed column that the model is to do without, under ML. Empty where it has them all. */
   mask: Indices = Indices.uninitialized(0);
+  /** Added to the diagonal of XᵀWX in each factorisation, as by normal priors with the mean 0. */
+  fixedPenalty: Vector | null = null;
 
   constructor(
     public structure: Structure,
@@ -37,6 +39,7 @@ export class BlockedSystem {
     this.root = root;
     this.batches = new Batching(structure.stages, root.matrix).top();
     this.findLeaves(this.batches);
+    root.chooseSolver();
     for (let s = 0; s < structure.stages.length; s++) {
       this.nestedColumns = this.nestedColumns.concat(structure.stages[s].factor.columns);
     }
@@ -49,20 +52,19 @@ export class BlockedSystem {
 
   /** The Cholesky factor of XᵀV⁻¹X. */
   get fixedFactor(): Matrix {
-    return this.root.factor.block(this.root.random, this.root.random, this.root.fixed, this.root.fixed);
+    return this.root.solver.corner.block(0, 0, this.root.fixed, this.root.fixed);
   }
 
   get penalizedRss(): f64 {
-    const last = this.root.factor.at(this.root.size - 1, this.root.size - 1);
+    const last = this.root.solver.corner.at(this.root.fixed, this.root.fixed);
     return last * last;
   }
 
   /** Gathers every cross-product that does not involve the outcome. `fixedGram` is XᵀWX, if that is at hand. */
   gatherDesign(weights: Vector | null, fixedGram: Matrix | null): void {
     const root = this.root;
-    const gram = root.crossProducts.block(0, 0, root.size - 1, root.size - 1);
-    if (fixedGram && root.random === 0) gram.copyFrom(fixedGram);
-    else root.matrix.gram(gram, weights);
+    if (fixedGram && root.random === 0) root.solver.fixedProducts.copyFrom(fixedGram);
+    else root.solver.gather(this.leaves, weights);
     const start = Arena.mark();
     const positions = Indices.uninitialized(root.size);
     const mark = Arena.mark();
@@ -80,10 +82,10 @@ export class BlockedSystem {
     const mark = Arena.mark();
     const root = this.root;
     const last = root.size - 1;
-    const products = root.crossProducts.column(last).slice(0, last);
+    const products = root.solver.outcome.slice(0, last);
     if (fixedProducts && root.random === 0) products.copyFrom(fixedProducts);
     else root.matrix.transposeTimes(products, weightedOutcome);
-    root.crossProducts.set(last, last, squares);
+    root.solver.outcome[last] = squares;
     for (let b = 0; b < this.leaves.length; b++) {
       const leaf = this.leaves[b];
       for (let i = 0; i < this.nestedColumns.length; i++) {
@@ -97,25 +99,28 @@ export class BlockedSystem {
   factorize(point: Point): bool {
     const factors = this.structure.factors;
     for (let f = 0; f < factors.length; f++) factors[f].setCovariances(point);
-    const remainder = this.root.reset();
-    for (let j = 0, at = this.root.random; j < this.mask.length; j++, at++) {
-      if (!this.mask[j]) remainder.set(at, at, MASKED * remainder.at(at, at));
+    const solver = this.root.solver;
+    solver.reset();
+    for (let j = 0; j < this.mask.length; j++) {
+      if (!this.mask[j]) solver.corner.set(j, j, MASKED * solver.corner.at(j, j));
     }
+    const penalty = this.fixedPenalty;
+    for (let j = 0; penalty && j < penalty.length; j++) solver.corner.add(j, j, penalty[j]);
     let logDet = 0.0;
-    for (let b = 0; b < this.batches.length; b++) logDet += this.batches[b].eliminate(null, remainder);
-    if (!this.root.factorize()) return false;
-    if (this.root.random) logDet += logDeterminant(remainder.block(0, 0, this.root.random, this.root.random));
-    this.logDetRandom = logDet;
+    for (let b = 0; b < this.batches.length; b++) logDet += this.batches[b].eliminate(null, solver);
+    if (!solver.factorize()) return false;
+    this.logDetRandom = logDet + (this.root.random ? solver.logDeterminant() : 0);
     return true;
   }
 
   /** Brings a newly gathered outcome into the last factorisation, at the cost of one solve. `penalizedRss` is not renewed. */
   reduceOutcome(): void {
     const root = this.root;
-    const column = root.reducedOutcome.copyFrom(root.crossProducts.column(root.size - 1));
+    const column = root.reducedOutcome.copyFrom(root.solver.outcome);
     for (let b = 0; b < this.batches.length; b++) this.batches[b].eliminateOutcome(null, column);
-    root.transformRows(Matrix.over(column, column.length, 1), true);
-    forwardSubstitute(root.factor, column);
+    const asMatrix = Matrix.over(column, column.length, 1);
+    root.transformRows(asMatrix, true);
+    root.solver.solveTransposed(asMatrix);
   }
 
   private findLeaves(batches: Batch[]): void {

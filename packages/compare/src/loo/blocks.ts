@@ -26,18 +26,19 @@ function observationsPerBlock({ draws, observations }: DrawShape, workers: numbe
   return Math.min(observations, count < 16 ? count : (count & ~15) | 8);
 }
 
-/** `advance` takes how many more observations are done. */
+/** `advance` takes how many more observations are done. `together` is the first block's `concordance`. */
 export async function smoothInBlocks(
   shape: DrawShape,
   supply: Tile[] | FillBlock,
   pool: Pool<"loo">,
   advance: (observations: number) => void,
-): Promise<Pointwise> {
+): Promise<{ pointwise: Pointwise; together: number }> {
   const { draws, observations, chains } = shape;
   const size = observationsPerBlock(shape, pool.size);
   const starts = Array.from({ length: Math.ceil(observations / size) }, (_, block) => block * size);
   const records = new Float64Array(observations * PSIS_RECORD_LENGTH);
   const storageOf = new Map<PoolWorker<"loo">, ArrayBuffer>();
+  let together = 0;
   let filling = Promise.resolve();
   await pool.each(starts, async (start, worker) => {
     const count = Math.min(size, observations - start);
@@ -52,7 +53,8 @@ export async function smoothInBlocks(
     const answer = await worker.run("smoothBlock", transfer(block, [values.buffer]), tiles);
     storageOf.set(worker, answer.storage);
     records.set(answer.records, start * PSIS_RECORD_LENGTH);
+    together += answer.together;
     advance(count);
   });
-  return pointwiseColumns(records);
+  return { pointwise: pointwiseColumns(records), together };
 }

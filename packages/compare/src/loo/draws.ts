@@ -1,5 +1,6 @@
 /** What a caller says about a model's draws, and the checks on it. */
 import { OckhamError } from "@ockham/core-wasm";
+import { is, type OptionRules } from "../options.ts";
 import { counted } from "../wording.ts";
 import type { ObservationColumns } from "./alignment.ts";
 
@@ -25,6 +26,18 @@ export interface DrawShape extends DrawOptions {
   draws: number;
   observations: number;
 }
+
+export const drawRules: OptionRules<DrawOptions> = {
+  chains: is.number,
+  relativeEfficiency: is.either(is.number, {
+    wanted: "a list of numbers",
+    accepts: (value) => value instanceof Object,
+  }),
+  keys: is.mapping,
+  observed: is.mapping,
+};
+
+export const shapeRules = { ...drawRules, name: is.text, draws: is.number, observations: is.number };
 
 const invalid = (message: string) => new OckhamError("invalid-option", message);
 

@@ -2,14 +2,15 @@
 import { OckhamError } from "@ockham/core-wasm";
 import { openPath } from "#files";
 import type { Note } from "../notes.ts";
+import { checkOptions, is } from "../options.ts";
 import { checkPair, type ObservationColumns, type ObservationSet } from "./alignment.ts";
 import type { FillBlock } from "./blocks.ts";
-import { checkObservations, checkShape, type DrawOptions, type DrawShape } from "./draws.ts";
+import { checkObservations, checkShape, type DrawOptions, type DrawShape, drawRules, shapeRules } from "./draws.ts";
 import type { Tile } from "./files/tiles.ts";
 import { chained, summed } from "./formats/combine.ts";
 import { openSource } from "./formats/open.ts";
 import type { Loading, NamedFile, Source } from "./formats/source.ts";
-import { checkValues, type LogLikelihoodMatrix } from "./loo.ts";
+import { checkValues, type LogLikelihoodMatrix, matrixRules } from "./loo.ts";
 
 /** A File or a Blob, or in Node a path. */
 export type LooFile = Blob | string;
@@ -37,6 +38,9 @@ export interface OpenModel extends ObservationSet {
 
 /** Takes what must be done when the work ends, however it ends. */
 export type Defer = (close: () => Promise<void>) => void;
+
+/** `addendsOf` looks into the list. */
+const FILES = { wanted: "a list", accepts: Array.isArray };
 
 const invalid = (message: string) => new OckhamError("invalid-option", message);
 
@@ -116,9 +120,10 @@ function withGiven(source: Source, kind: "keys" | "observed", given: Observation
 /** Reads no more than headers. */
 export async function openModel(input: LooInput, name: string, defer: Defer): Promise<OpenModel> {
   if (!("files" in input)) {
+    if ("fill" in input) checkOptions(input, { ...shapeRules, fill: is.function });
+    else checkOptions(input, matrixRules);
     checkShape(name, input);
     const supply = "fill" in input ? input.fill : fillFrom(input);
-    if (typeof supply !== "function") throw invalid("fill must be a function.");
     const { observations, keys, observed } = input;
     return {
       name,
@@ -129,6 +134,7 @@ export async function openModel(input: LooInput, name: string, defer: Defer): Pr
       load: async () => ({ shape: input, supply, notes: [] }),
     };
   }
+  checkOptions(input, { ...drawRules, name: is.text, files: FILES, variables: is.listOf(is.text) });
   const source = await openFiles(input, name, defer);
   const { observations, indices, bytesToLoad } = source;
   checkObservations(name, observations, input);

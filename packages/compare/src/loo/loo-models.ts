@@ -2,13 +2,14 @@
 import { OckhamError } from "@ockham/core-wasm";
 import { createScratch } from "#files";
 import type { Note } from "../notes.ts";
-import { type Pool, type PoolOptions, withPool } from "../parallel/pool.ts";
+import { checkOptions, is } from "../options.ts";
+import { type Pool, type PoolOptions, poolRules, withPool } from "../parallel/pool.ts";
 import { checkAlignment } from "./alignment.ts";
 import { smoothInBlocks } from "./blocks.ts";
 import { checkModelCount, compareAligned, type LooComparison, type NamedEstimate } from "./comparison.ts";
 import { summarizePointwise } from "./estimate.ts";
 import { type LooInput, nameModels, type OpenModel, openModel } from "./inputs.ts";
-import { orientationNotes } from "./notes.ts";
+import { checkDistinctFits, checkOrientation } from "./plausibility.ts";
 
 /** How far `looModels` has come. */
 export interface LooProgress {
@@ -43,12 +44,12 @@ async function estimate(model: OpenModel, pool: Pool<"loo">, report: Report, not
     };
     const { shape, supply, notes: readingNotes } = await model.load({ pool, scratch, advance });
     notes.push(...readingNotes);
-    const pointwise = await smoothInBlocks(shape, supply, pool, (more) => {
+    const { pointwise, together } = await smoothInBlocks(shape, supply, pool, (more) => {
       smoothed += more;
       report("smoothing", 1 - (1 - readingShare) * (1 - smoothed / observations));
     });
     const result = { name, ...summarizePointwise(pointwise, { ...shape, keys, observed }) };
-    if (Array.isArray(supply)) notes.push(...orientationNotes(result));
+    if (Array.isArray(supply)) checkOrientation(name, result, together);
     return result;
   } catch (error) {
     const unnamed = error instanceof OckhamError && error.code === "not-finite";
@@ -66,6 +67,7 @@ export async function looModels(inputs: readonly LooInput[], options: LooOptions
   if (!Array.isArray(inputs) || inputs.some((input) => typeof input !== "object" || input === null)) {
     throw new OckhamError("invalid-option", 'Give a list of models, such as [{ files: ["fit.nc"] }].');
   }
+  checkOptions(options, { ...poolRules, onProgress: is.function });
   checkModelCount(inputs.length);
   const closers: (() => Promise<void>)[] = [];
   try {
@@ -85,6 +87,7 @@ export async function looModels(inputs: readonly LooInput[], options: LooOptions
       }
       return finished;
     });
+    checkDistinctFits(estimates.filter((_, i) => "files" in inputs[i] && inputs[i].name === undefined));
     return compareAligned(estimates, notes);
   } finally {
     await Promise.all(closers.map((close) => close()));

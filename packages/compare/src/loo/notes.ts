@@ -51,20 +51,6 @@ export function modelNotes(model: LooEstimate, name: string): Note[] {
   return notes;
 }
 
-/**
- * Observations differ from each other more than one observation's draws do. A bare matrix in which the columns are
- * all alike, and each varies widely, was probably saved the other way round.
- */
-export function orientationNotes({ name, observations, draws, chains, se, pWaic }: NamedEstimate): Note[] {
-  const within = pWaic / observations;
-  const between = (se ?? 0) ** 2 / observations;
-  if (chains !== null || observations < FEW_OBSERVATIONS || within < 0.1 || between > 0.1 * within) return [];
-  const message =
-    `${name} was read as ${counted(draws, "draw")} of ${counted(observations, "observation")}, but its observations ` +
-    "are as alike as draws usually are. If its rows are the observations, transpose it.";
-  return [{ code: "possibly-transposed", message }];
-}
-
 /** One note for all the models whose WAIC is unreliable. */
 export function waicNotes(models: readonly NamedEstimate[]): Note[] {
   const doubtful = models.filter((model) => model.waicUnreliable > 0);

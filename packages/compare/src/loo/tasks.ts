@@ -4,6 +4,7 @@ import { transfer } from "comlink";
 import type { StoredFile } from "./files/stored-file.ts";
 import { readBlock, type Tile } from "./files/tiles.ts";
 import { type ParsedRows, parseStretch, type RowFormat } from "./formats/text-rows.ts";
+import { checkNoMarks, concordance } from "./plausibility.ts";
 
 export async function parseRows(file: StoredFile, from: number, to: number, format: RowFormat): Promise<ParsedRows> {
   const parsed = await parseStretch(file, from, to, format);
@@ -14,5 +15,7 @@ export async function parseRows(file: StoredFile, from: number, to: number, form
 export async function smoothBlock(block: PsisBlock & { values: Float64Array<ArrayBuffer> }, tiles?: Tile[]) {
   if (tiles) await readBlock(block.values, tiles, block.start, block.draws);
   const records = psisRecords(block);
-  return transfer({ records, storage: block.values.buffer }, [records.buffer, block.values.buffer]);
+  checkNoMarks(block, records);
+  const together = block.start === 0 ? concordance(block) : 0;
+  return transfer({ records, together, storage: block.values.buffer }, [records.buffer, block.values.buffer]);
 }

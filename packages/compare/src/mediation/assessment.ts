@@ -1,19 +1,25 @@
 /** The work on a sampled candidate that goes to the pool: PSIS-LOO, participants' and natural effects, and predictive checks. */
 import { type FittedEquation, PSIS_RECORD_LENGTH, pointwiseColumns } from "@ockham/core-wasm";
+import { EFFORTS } from "../bayes/convergence.ts";
 import { summarizePointwise } from "../loo/estimate.ts";
 import type { Pool, PoolWorker } from "../parallel/pool.ts";
-import type { Sampled } from "./convergence.ts";
 import { added } from "./effects.ts";
 import type { MediationModel } from "./model.ts";
 import { contrastOf, portioner, rangesOf } from "./portions.ts";
+import type { Posterior } from "./posterior.ts";
 import type { Contrast, MediationLoo, ParticipantEffects, PredictiveCheck } from "./result.ts";
-import { type Attempt, EFFORTS, STREAMS } from "./sampling.ts";
+import { type Attempt, STREAMS } from "./sampling.ts";
 import type { Settings } from "./specification.ts";
 import type { assessPortion } from "./tasks.ts";
 import type { Trials } from "./trials.ts";
 
 /** Replicated data sets for each predictive check. */
 const REPLICATES = 200;
+
+export interface Sampled {
+  attempts: Attempt[];
+  posterior: Posterior;
+}
 
 export interface Assessment {
   loo: MediationLoo;

@@ -49,19 +49,19 @@ function expectedProduct(arrows: string[], path: PathDraws, covariance: SlopeCov
 
 /** Each route's effect, and `indirect`, `direct` and `total`, all with `suffix` after their names. */
 export function decompose(
-  { routes }: Diagram,
+  { routes, summable }: Diagram,
   path: PathDraws,
   covariance: SlopeCovariance,
   suffix: string,
 ): EffectDraws {
   const byRoute = routes.map(({ arrows }) => expectedProduct(arrows, path, covariance));
-  const indirect = sumOfAll(byRoute);
+  const indirect = summable || routes.length === 1 ? sumOfAll(byRoute) : null;
   const direct = path(DIRECT) ?? null;
   return {
     ...Object.fromEntries(routes.map(({ name }, r) => [name + suffix, byRoute[r]])),
     [`indirect${suffix}`]: indirect,
     [`direct${suffix}`]: direct,
-    [`total${suffix}`]: sumOfAll([indirect, direct]),
+    [`total${suffix}`]: summable ? sumOfAll([indirect, direct]) : null,
   };
 }
 
@@ -75,7 +75,7 @@ export function withinPaths(parameters: ReadonlyMap<string, Float64Array>, offse
 
 /** The index of moderated mediation: the within indirect effect's change for a unit of the moderator, at its mean. */
 function moderationIndex(
-  { routes }: Diagram,
+  { routes, summable }: Diagram,
   parameters: ReadonlyMap<string, Float64Array>,
   covariance: SlopeCovariance,
 ): Float64Array | null {
@@ -90,7 +90,7 @@ function moderationIndex(
         ),
       ),
   );
-  return terms.length > 0 ? sumOfAll(terms) : null;
+  return terms.length > 0 && (summable || routes.length === 1) ? sumOfAll(terms) : null;
 }
 
 /** The paths and their products, within and between participants. */

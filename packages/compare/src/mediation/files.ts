@@ -3,7 +3,8 @@ import { OckhamError } from "@ockham/core-wasm";
 import type { TableBlock } from "../report/document.ts";
 import { render } from "../report/render.ts";
 import type { MediationCandidate } from "./options.ts";
-import { FORMAT, type MediationResult, VERSION } from "./result.ts";
+import { diagramOf } from "./paths.ts";
+import { FORMAT, type MediationFit, type MediationResult, VERSION } from "./result.ts";
 import { checkKeys, invalid, isMapping } from "./validation.ts";
 
 const CANDIDATES_VERSION = 1;
@@ -65,7 +66,27 @@ export async function readMediation(text: string, name = "The saved fit"): Promi
   const { savedFit } = await import("./saved-schema.ts");
   const [issue] = savedFit.safeParse(content).error?.issues ?? [];
   if (issue) throw notSaved(`${issue.path.join(".")} is missing or damaged`);
-  return content as unknown as MediationResult;
+  const result = content as unknown as MediationResult;
+  return { ...result, models: result.models.map(withoutMixedSums) };
+}
+
+/** The first release saved sums of effects on different scales, which mean nothing. */
+function withoutMixedSums(fit: MediationFit): MediationFit {
+  const { summable, routes } = diagramOf(fit.specification.mediatorFamilies);
+  if (summable) return fit;
+  const isSum = (name: string) =>
+    name.startsWith("total") || (routes.length > 1 && /^(?:indirect(?:Within|Between)|moderationIndex)$/.test(name));
+  const withheld = <Value>(effects: Record<string, Value>) =>
+    Object.fromEntries(Object.entries(effects).map(([name, value]) => [name, isSum(name) ? null : value]));
+  const omitted = <Value>(effects: Record<string, Value>) =>
+    Object.fromEntries(Object.entries(effects).filter(([name]) => !isSum(name)));
+  return {
+    ...fit,
+    effects: fit.effects && withheld(fit.effects),
+    conditional: fit.conditional?.map((each) => ({ ...each, effects: withheld(each.effects) })) ?? null,
+    participants: fit.participants?.map((each) => ({ ...each, effects: omitted(each.effects) })) ?? null,
+    plots: { ...fit.plots, densities: fit.plots.densities.filter(({ name }) => !isSum(name)) },
+  };
 }
 
 /** The draws of a result made with `keepDraws`, as CSV: a row for each draw, and a column for each quantity. */

@@ -1,11 +1,20 @@
 /** One candidate, from its model to its part of the result. */
 import { summarizeDraws } from "@ockham/core-wasm";
+import {
+  type Convergence,
+  canTryHarder,
+  convergenceOf,
+  type Diagnose,
+  diagnoseAll,
+  passes,
+  shareOfRounds,
+} from "../bayes/convergence.ts";
 import { type Assessment, type AssessmentRun, assess } from "./assessment.ts";
 import type { Block } from "./blocks.ts";
-import { allDraws, type Diagnose, type Sampled, sampleToConvergence } from "./convergence.ts";
 import { added, decompose, type EffectDraws, withinPaths } from "./effects.ts";
 import type { MediationModel, Moderator } from "./model.ts";
 import type { MediationProgress } from "./options.ts";
+import { allDraws, type Posterior, posteriorOf } from "./posterior.ts";
 import type { StatedPrior } from "./priors.ts";
 import type { MediationEstimate, MediationFit, MediationPlots } from "./result.ts";
 import type { Sampler } from "./sampling.ts";
@@ -31,27 +40,56 @@ type Estimates = Pick<MediationFit, "effects" | "natural" | "conditional" | "par
 
 const WITHHELD: Estimates = { effects: null, natural: null, conditional: null, parameters: null, participants: null };
 
-export async function fitCandidate(
-  { name, model, blocks, priors }: PreparedCandidate,
-  run: Run,
-  onProgress: (share: number, stage: MediationProgress["stage"]) => void,
-): Promise<MediationFit> {
-  const { level, seed, insist, keepDraws, chains } = run.settings;
-  // Each further round of sampling takes a part of what is left, so that progress never runs backwards.
-  const sampling = (share: number, round: number) => SAMPLING_SHARE * (1 - (1 - 0.8 * share) * 0.2 ** round);
-  const sampled = await sampleToConvergence(model, blocks, run, (share, round) =>
-    onProgress(sampling(share, round), "sampling"),
-  );
-  const { convergence } = sampled;
-  const shown = convergence.passed || insist;
-  const assessment = await assess(model, sampled, shown, run, (share) =>
-    onProgress(SAMPLING_SHARE + (1 - SAMPLING_SHARE) * share, "assessing"),
-  );
-  const draws = allDraws(sampled.posterior);
-  if (assessment.natural) {
-    const { indirect, direct } = assessment.natural;
-    draws.set("naturalIndirect", indirect).set("naturalDirect", direct).set("naturalTotal", added(indirect, direct));
+type Report = (share: number, stage: MediationProgress["stage"]) => void;
+
+/**
+ * Samples and assesses a candidate until it passes the gate or every effort is spent. A block that fails is sampled
+ * anew with more effort, and so is every block if only an effect fails.
+ */
+async function sampleToConvergence({ model, blocks }: PreparedCandidate, run: Run, onProgress: Report) {
+  const { settings } = run;
+  let attempts = blocks.map((block) => ({ block, effort: 0 }));
+  for (let round = 0; ; round++) {
+    const report: Report = (share, stage) => onProgress(shareOfRounds(share, round), stage);
+    const sampled = await run.sampler.sample(attempts, (share) => report(SAMPLING_SHARE * share, "sampling"));
+    const posterior = posteriorOf(model, blocks, sampled, settings.chains * settings.draws);
+    const draws = allDraws(posterior);
+    const quantities = diagnoseAll(draws, run.diagnose);
+    const faulty = sampled.map(
+      ({ divergences, depthLimited }, b) =>
+        divergences + depthLimited > 0 ||
+        quantities.some((each) => !passes(each) && posterior.namesByBlock[b].includes(each.name)),
+    );
+    const raised = attempts.map(
+      ({ effort }, b) => (faulty[b] || !faulty.includes(true)) && canTryHarder(effort, settings),
+    );
+    const judge = () => convergenceOf(quantities, sampled, Math.max(...attempts.map(({ effort }) => effort)), settings);
+    const isFinal = () => judge().passed || !raised.includes(true);
+    if (isFinal()) {
+      const assessment = await assess(model, { attempts, posterior }, judge().passed || settings.insist, run, (share) =>
+        report(SAMPLING_SHARE + (1 - SAMPLING_SHARE) * share, "assessing"),
+      );
+      const natural = naturalDraws(assessment);
+      quantities.push(...diagnoseAll(natural, run.diagnose));
+      if (isFinal()) return { posterior, assessment, convergence: judge(), draws: new Map([...draws, ...natural]) };
+    }
+    attempts = attempts.map(({ block, effort }, b) => ({ block, effort: effort + Number(raised[b]) }));
   }
+}
+
+function naturalDraws({ natural }: Assessment): [string, Float64Array][] {
+  if (!natural) return [];
+  const { indirect, direct } = natural;
+  return Object.entries({ naturalIndirect: indirect, naturalDirect: direct, naturalTotal: added(indirect, direct) });
+}
+
+export async function fitCandidate(candidate: PreparedCandidate, run: Run, onProgress: Report): Promise<MediationFit> {
+  const { name, model, priors } = candidate;
+  const { level, seed, insist, keepDraws, chains } = run.settings;
+  const sampled = await sampleToConvergence(candidate, run, onProgress);
+  const { convergence, assessment, draws } = sampled;
+  const shown = convergence.passed || insist;
+  onProgress(1, "assessing");
   return {
     name,
     specification: model.specification,
@@ -63,7 +101,7 @@ export async function fitCandidate(
     convergence,
     loo: assessment.loo,
     checks: assessment.checks,
-    plots: plotsOf(model, sampled, draws, chains, shown),
+    plots: plotsOf(model, convergence, draws, chains, shown),
     ...(keepDraws
       ? { draws: Array.from(draws, ([quantity, values]) => ({ name: quantity, values: Array.from(values) })) }
       : {}),
@@ -76,7 +114,7 @@ function moderatorValues({ values, mean }: Moderator): number[] {
 
 function estimatesOf(
   model: MediationModel,
-  { posterior, convergence }: Sampled,
+  { posterior, convergence }: { posterior: Posterior; convergence: Convergence },
   { natural, participants }: Assessment,
   run: Run,
 ): Estimates {
@@ -99,9 +137,9 @@ function estimatesOf(
     effects: estimates(posterior.effects, true),
     natural: natural && {
       contrast: natural.contrast,
-      indirect: estimate(natural.indirect),
-      direct: estimate(natural.direct),
-      total: estimate(added(natural.indirect, natural.direct)),
+      indirect: estimate(natural.indirect, "naturalIndirect"),
+      direct: estimate(natural.direct, "naturalDirect"),
+      total: estimate(added(natural.indirect, natural.direct), "naturalTotal"),
     },
     conditional: moderator
       ? (specification.at ?? moderatorValues(moderator)).map((at) => conditional(at, moderator.mean))
@@ -114,7 +152,7 @@ function estimatesOf(
 /** Traces are kept even where effects are withheld, since they show what went wrong. */
 function plotsOf(
   { diagram }: MediationModel,
-  { convergence }: Sampled,
+  convergence: Convergence,
   draws: Map<string, Float64Array>,
   chains: number,
   shown: boolean,

@@ -5,6 +5,7 @@ import { formatList } from "../report/format.ts";
 import { meanOf } from "../sums.ts";
 import type { Column } from "../table/column.ts";
 import { tooLarge } from "../table/limits.ts";
+import { isBalanced, wasBalanced } from "./balance.ts";
 import { FAMILY_FACTS } from "./families.ts";
 import { type Arrow, type Diagram, diagramOf, slopeSdName } from "./paths.ts";
 import type { MediationSpecification } from "./specification.ts";
@@ -64,17 +65,25 @@ export function buildModel(specification: MediationSpecification, trials: Trials
     responseOf(column, families[e], specification.outcomeLevels, trials, notes),
   );
   const exposure = numbersOrIndicator(x, trials, notes);
-  const variables = [{ name: x.name, values: exposure }, ...responses.slice(0, -1)].map(({ name, values }) => ({
-    name,
-    ...split(values, starts),
-  }));
+  const variables = [{ name: x.name, values: exposure }, ...responses.slice(0, -1)].map(({ name, values }, v) => {
+    const parts = split(values, starts);
+    const balanced = isBalanced(parts, starts) || (v === 0 && wasBalanced(x, trials));
+    return { name, ...parts, between: balanced ? null : parts.between };
+  });
   if (!variables[0].within) {
     const message = `${x.name} does not vary within any participant, so it has no within-participant effect. Name an exposure that changes from trial to trial.`;
     throw new OckhamError("no-within-variation", message);
   }
   const moderator =
     specification.moderator === null ? null : moderatorOf(table.column(specification.moderator), trials, notes);
-  const model = { specification, diagram: diagramOf(variables.length - 1), exposure, variables, moderator, notes };
+  const model = {
+    specification,
+    diagram: diagramOf(specification.mediatorFamilies),
+    exposure,
+    variables,
+    moderator,
+    notes,
+  };
   notes.push(...omittedPaths(model.diagram, variables));
   return { ...model, equations: responses.map((response, e) => buildEquation({ ...model, trials }, response, e)) };
 }
@@ -107,14 +116,17 @@ function moderatorOf(column: Column, trials: Trials, notes: Note[]): Moderator {
   return { name: column.name, values, mean, centred: values.map((value) => value - mean) };
 }
 
+const extent = (means: Float64Array): string =>
+  means.every((mean) => Math.abs(mean - means[0]) < 1e-9) ? "" : ", but for the trials that are missing";
+
 function omittedPaths({ arrows }: Diagram, variables: MediationModel["variables"]): Note[] {
-  return variables.flatMap(({ name, between, within }, variable) => {
+  return variables.flatMap(({ name, means, between, within }, variable) => {
     if (between && within) return [];
     const paths = arrows
       .filter(({ from }) => from === variable)
       .map((arrow) => `${arrow.name}${within ? "Between" : "Within"}`);
     const cause = within
-      ? `Every participant has the same mean of ${name}`
+      ? `Every participant has the same mean of ${name}${extent(means)}`
       : `${name} does not vary within any participant`;
     return [
       {

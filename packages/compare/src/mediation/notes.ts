@@ -1,7 +1,8 @@
 /** What a reader should know about one fitted candidate. */
+
+import { convergenceNotes } from "../bayes/convergence.ts";
 import type { Note } from "../notes.ts";
 import { formatEstimate, formatList } from "../report/format.ts";
-import { convergenceNotes } from "./convergence.ts";
 import { FAMILY_FACTS } from "./families.ts";
 import type { CheckStatistic, MediationFit, PosteriorSummary } from "./result.ts";
 import type { MediationSpecification } from "./specification.ts";

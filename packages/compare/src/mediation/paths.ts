@@ -18,11 +18,16 @@ export interface Diagram {
   arrows: Arrow[];
   /** The ways from the exposure to the outcome through a mediator. */
   routes: { name: string; arrows: string[] }[];
+  /**
+   * Whether the routes' products and the direct path are in one unit. They are not if a mediator has a link: the path
+   * into it is then on the link's scale, and the path out of it is for a unit of the mediator itself.
+   */
+  summable: boolean;
 }
 
 export const DIRECT = "cPrime";
 
-const SINGLE: Diagram = {
+const SINGLE: Omit<Diagram, "summable"> = {
   equations: ["M", "Y"],
   arrows: [
     { name: "a", from: 0, to: 0 },
@@ -32,7 +37,7 @@ const SINGLE: Diagram = {
   routes: [{ name: "indirect", arrows: ["a", "b"] }],
 };
 
-const SERIAL: Diagram = {
+const SERIAL: Omit<Diagram, "summable"> = {
   equations: ["M1", "M2", "Y"],
   arrows: [
     { name: "a1", from: 0, to: 0 },
@@ -49,8 +54,9 @@ const SERIAL: Diagram = {
   ],
 };
 
-export function diagramOf(mediators: number): Diagram {
-  return mediators === 1 ? SINGLE : SERIAL;
+export function diagramOf(mediatorFamilies: readonly string[]): Diagram {
+  const summable = mediatorFamilies.every((family) => family === "gaussian");
+  return { ...(mediatorFamilies.length === 1 ? SINGLE : SERIAL), summable };
 }
 
 /** An arrow as options name it: a, b, c, or a1 and so on. */

@@ -55,3 +55,10 @@ export function posteriorOf(model: MediationModel, blocks: Block[], sampled: Cha
     effects: populationEffects(model.diagram, parameters, covariance),
   };
 }
+
+/** Every parameter, and then every effect that is not one. */
+export function allDraws({ parameters, effects }: Posterior): Map<string, Float64Array> {
+  const all = new Map(parameters);
+  for (const [name, values] of Object.entries(effects)) if (values) all.set(name, values);
+  return all;
+}

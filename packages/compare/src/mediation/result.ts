@@ -1,5 +1,6 @@
 /** The result of a mediation analysis. It is plain data, and as JSON it is also the saved form of a fit. */
 import type { DrawsDiagnostics, DrawsSummary } from "@ockham/core-wasm";
+import type { Convergence } from "../bayes/convergence.ts";
 import type { LooEstimate } from "../loo/estimate.ts";
 import type { Note } from "../notes.ts";
 import type { StatedPrior } from "./priors.ts";
@@ -14,30 +15,6 @@ export type PosteriorSummary = DrawsSummary;
 
 /** One quantity's posterior, with the diagnostics of its draws. */
 export interface MediationEstimate extends PosteriorSummary, DrawsDiagnostics {}
-
-export interface Diagnosed extends DrawsDiagnostics {
-  name: string;
-}
-
-export interface Convergence {
-  passed: boolean;
-  maxRhat: number;
-  minEssBulk: number;
-  minEssTail: number;
-  divergences: number;
-  depthLimited: number;
-  chains: number;
-  /** Kept draws a chain. */
-  draws: number;
-  /** The settings of the equation that needed most care. */
-  warmup: number;
-  thinning: number;
-  acceptance: number;
-  /** Summed over the chains whose draws were kept, with their warm-up. */
-  gradientEvaluations: number;
-  /** Every population parameter and effect. */
-  quantities: Diagnosed[];
-}
 
 /** The change of exposure that natural effects describe. */
 export interface Contrast {

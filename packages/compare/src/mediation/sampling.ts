@@ -1,15 +1,9 @@
 /** Runs blocks' chains on the pool, and keeps their draws for the candidates that share them. */
 import { type ChainDraws, type ChainSettings, drawArrays, emptyDraws, OckhamError } from "@ockham/core-wasm";
+import { EFFORTS } from "../bayes/convergence.ts";
 import type { Pool } from "../parallel/pool.ts";
 import type { Block } from "./blocks.ts";
 import type { Settings } from "./specification.ts";
-
-/** Ways to sample, each longer and more careful than the last. Thinning makes a chain longer without keeping more draws. */
-export const EFFORTS = [
-  { warmup: 200, thinning: 1, acceptance: 0.8 },
-  { warmup: 500, thinning: 2, acceptance: 0.95 },
-  { warmup: 1000, thinning: 4, acceptance: 0.995 },
-];
 
 /** The first number of each kind of random stream. A block's streams follow from its first equation and its effort. */
 export const STREAMS = { chains: 0, prior: 100, priorReplicates: 200, replicates: 300, natural: 400 };

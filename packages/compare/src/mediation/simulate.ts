@@ -166,7 +166,7 @@ export function simulateMediation(options: MediationSimulation = {}): SimulatedM
     ...mediatorFamiliesOf(options.mediatorFamily, mediators),
     choiceOf("The outcome's family", options.outcomeFamily ?? "gaussian", OUTCOME_FAMILIES),
   ];
-  const diagram = diagramOf(mediators);
+  const diagram = diagramOf(families.slice(0, -1));
   const values = parametersOf(
     diagram,
     families,

@@ -201,7 +201,8 @@ export function mediatorFamiliesOf(given: unknown, count: number): MediatorFamil
 function specify(x: string, structure: MediationStructure): MediationSpecification {
   const mediators = listOf("mediator", structure.mediator);
   if (mediators.length < 1 || mediators.length > 2) throw invalid("Name one mediator, or two that act in series.");
-  const diagram = diagramOf(mediators.length);
+  const mediatorFamilies = mediatorFamiliesOf(structure.mediatorFamily, mediators.length);
+  const diagram = diagramOf(mediatorFamilies);
   const covariates = listOf("covariates", structure.covariates);
   const moderator = structure.moderator == null ? null : columnName("moderator", structure.moderator);
   if (moderator === null && (structure.moderates !== undefined || structure.at !== undefined)) {
@@ -213,7 +214,7 @@ function specify(x: string, structure: MediationStructure): MediationSpecificati
     x,
     mediators,
     outcome: columnName("outcome", structure.outcome),
-    mediatorFamilies: mediatorFamiliesOf(structure.mediatorFamily, mediators.length),
+    mediatorFamilies,
     outcomeFamily: choiceOf("The outcome's family", structure.outcomeFamily ?? "gaussian", OUTCOME_FAMILIES),
     outcomeLevels: listOf("outcomeLevels", structure.outcomeLevels),
     slopes: arrowsNamed("slopes", structure.slopes, diagram),

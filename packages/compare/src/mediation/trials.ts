@@ -20,6 +20,7 @@ export interface DroppedRow {
 
 export interface Trials {
   table: Table;
+  participant: Column;
   /** The analysed rows of the table, in its own order. */
   kept: Int32Array;
   /** The same rows, grouped by participant. Models hold their values in this order. */
@@ -78,6 +79,7 @@ export function selectTrials(table: Table, columns: Column[], settings: Settings
     }));
   return {
     table,
+    participant,
     kept,
     grouped,
     places,

@@ -2,6 +2,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import { proxy, wrap } from "comlink";
 import { coreCount, startThread } from "#platform";
+import { is, type OptionRules } from "../options.ts";
 import type { Area, Tasks } from "./areas.ts";
 import type { Failure, RunTask } from "./serve.ts";
 import { type Thread, webThread } from "./thread.ts";
@@ -17,6 +18,9 @@ export interface PoolOptions {
   /** Makes a Web Worker that runs `ockham/worker`, for a page that must load its workers in its own way. */
   createWorker?: () => Worker;
 }
+
+/** The rules for those options, to spread into a function's own. `withPool` checks the number of workers. */
+export const poolRules: OptionRules<PoolOptions> = { workers: is.number, signal: is.signal, createWorker: is.function };
 
 type Waiting = Set<(reason: unknown) => void>;
 type Arguments<Task> = Task extends (...parameters: infer List) => unknown ? List : never;

@@ -65,15 +65,6 @@ test("one list of variables serves models that are bare matrices too", async () 
   expect(models[1].pointwiseElpd).toEqual(models[0].pointwiseElpd);
 });
 
-test("a matrix that was saved the other way round is pointed out", async () => {
-  const at = regressionLogLik(400, 150);
-  const [upright, turned] = [save("", "upright.npy"), save("", "turned.npy")];
-  writeNpy(upright, 400, 150, at);
-  writeNpy(turned, 150, 400, (i, s) => at(s, i));
-  expect(codesOf(await looModels([{ files: [upright] }]))).not.toContain("possibly-transposed");
-  expect(codesOf(await looModels([{ files: [turned] }]))).toContain("possibly-transposed");
-});
-
 test("likelihoods in files of their own are summed", async () => {
   const { models } = await looModels([{ files: [[fixture("fortran.npy")], [fixture("keyed.nc")]] }]);
   expectSameAsMatrix(

@@ -212,7 +212,7 @@ test.each([
   [{ chains: 3 }, "3 chains of equal length"],
   [{ values: [1, 2] }, "Float64Array"],
   [{ relativeEfficiency: 0 }, "positive"],
-  [{ keys: ["a", "b"] }, "object of columns"],
+  [{ keys: ["a", "b"] }, "keys must be an object"],
   [{ keys: { id: [1, 2] } }, "has 2 rows"],
 ])("%j is refused", (change, words) => {
   expect(() => loo({ ...matrixOf(100, 5, cell), ...change })).toThrow(words);

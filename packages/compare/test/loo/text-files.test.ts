@@ -86,9 +86,10 @@ test("a plain matrix takes its chains from the caller, or from its files", async
 
 test("a file of many stretches is put together in order, and a fault in it has its line", async () => {
   const [draws, observations] = [400, 2000];
-  const lines = range(draws, (s) => range(observations, (i) => cell(s, i)));
+  const at = (s, i) => cell(s, i) - (i % 4);
+  const lines = range(draws, (s) => range(observations, (i) => at(s, i)));
   const { models } = await looModels([{ files: [save(text(lines, ",", "\r\n"))], chains: 2 }], { workers: 2 });
-  expectSameAsMatrix(models[0], 2, matrixOf(draws, observations, cell));
+  expectSameAsMatrix(models[0], 2, matrixOf(draws, observations, at));
   lines[390][7] = "1.2.3";
   await expect(read(text(lines, ",", "\r\n"))).rejects.toMatchObject(refusal("not-a-number", "Line 391 "));
 });

@@ -5,7 +5,7 @@ import { COLUMNS, codes, quickly, rowsOf } from "./support.ts";
 
 const byName = ({ parameters, effects }) => ({
   ...Object.fromEntries(parameters.map((each) => [each.name, each])),
-  ...effects,
+  ...Object.fromEntries(Object.entries(effects).filter(([, estimate]) => estimate)),
 });
 
 test("a serial, moderated model with correlated slopes has CmdStan's posterior and loo's elpd", async () => {

@@ -13,6 +13,8 @@ export interface Tile extends Kept {
   littleEndian: boolean;
   /** How many chains take turns along the draws; 1 where each chain comes whole. */
   interleaved: number;
+  /** The length of each of those chains, where the tile holds only a stretch of them. */
+  chainLength?: number;
 }
 
 /** The layout of a Float64Array that holds one draw after another. Every machine that runs WebAssembly is little-endian. */
@@ -59,9 +61,9 @@ export async function readBlock(values: Float64Array, tiles: Tile[], start: numb
 }
 
 /** Where each of a tile's draws stands among an observation's. */
-function drawPlaces({ firstDraw, draws, interleaved }: Tile): Int32Array {
+function drawPlaces({ firstDraw, draws, interleaved, chainLength }: Tile): Int32Array {
   const places = new Int32Array(draws);
-  const perChain = draws / interleaved;
+  const perChain = chainLength ?? draws / interleaved;
   for (let s = 0; s < draws; s++) places[s] = firstDraw + (s % interleaved) * perChain + Math.floor(s / interleaved);
   return places;
 }

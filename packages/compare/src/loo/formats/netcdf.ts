@@ -4,9 +4,11 @@ import { Dataset, Group } from "h5wasm";
 import type { ObservationColumns } from "../alignment.ts";
 import { checkShape } from "../draws.ts";
 import { DRAW_ROWS, type Tile } from "../files/tiles.ts";
+import { missingValue } from "../plausibility.ts";
 import { summed } from "./combine.ts";
 import { withHdf5 } from "./hdf5.ts";
 import { asRunningNumbers, joinIndices, placesAlong } from "./labels.ts";
+import { isPacked, missingMarks, valuesOf } from "./netcdf-values.ts";
 import { findVariables, type Loading, type NamedFile, productOf, type Source, unnamedVariable } from "./source.ts";
 
 const GROUP = "log_likelihood";
@@ -27,14 +29,6 @@ function variablesOf(root: Group, name: string): Dataset[] {
   const group = root.get(name);
   const members = group instanceof Group ? group.keys().map((key) => group.get(key)) : [];
   return members.filter((member) => member instanceof Dataset).filter((member) => !("CLASS" in member.attrs));
-}
-
-/** A 64-bit integer stays exact, as text where a double cannot hold it. */
-function valuesOf(dataset: Dataset): (string | number)[] {
-  return Array.from(dataset.value as ArrayLike<unknown>, (value) => {
-    const exact = typeof value === "number" || (typeof value === "bigint" && Number.isSafeInteger(Number(value)));
-    return exact ? Number(value) : String(value);
-  });
 }
 
 /** Coordinates are keys, unless they only number the observations. */
@@ -92,6 +86,7 @@ async function unpack(variable: Dataset, chainAxis: number, { scratch, advance }
     multiple(chunks[1 - chainAxis], rowStep * inner, SLAB_VALUES),
     multiple(1, rowStep * inner, MOST_SLAB_VALUES),
   );
+  const marks = missingMarks(variable);
   const tiles: Tile[] = [];
   for (let chain = 0; chain < sizes[chainAxis]; chain++) {
     for (let draw = 0; draw < perChain; draw += drawStep) {
@@ -105,6 +100,8 @@ async function unpack(variable: Dataset, chainAxis: number, { scratch, advance }
         const values = variable.slice(ranges.slice(0, sizes.length)) as
           | Float64Array<ArrayBuffer>
           | Float32Array<ArrayBuffer>;
+        const mark = marks.find((each) => values.includes(each));
+        if (mark !== undefined) throw missingValue(`The variable ${baseName(variable.path)}`, mark);
         const kept = await scratch.keep(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
         const place = {
           firstDraw: chain * perChain + draw,
@@ -123,8 +120,8 @@ async function unpack(variable: Dataset, chainAxis: number, { scratch, advance }
 function describe(input: NamedFile, root: Group, variable: Dataset): Source {
   const { path } = variable;
   const name = `${baseName(path)} in ${input.name}`;
-  if (variable.metadata.type !== FLOAT_CLASS || ![4, 8].includes(variable.metadata.size)) {
-    throw unsupported(`${name} is neither float64 nor float32. Save it as one of those, without packing.`);
+  if (variable.metadata.type !== FLOAT_CLASS || ![4, 8].includes(variable.metadata.size) || isPacked(variable)) {
+    throw unsupported(`${name} is neither plain float64 nor float32. Save it as one of those, without packing.`);
   }
   const chainAxis = chainAxisOf(name, variable);
   const sizes = shapeOf(variable);

@@ -5,6 +5,7 @@ import type { ObservationSet } from "../alignment.ts";
 import { checkAddends } from "./combine.ts";
 import { asRunningNumbers, joinIndices } from "./labels.ts";
 import { findVariables, unnamedVariable } from "./source.ts";
+import { chainsSideBySide, checkNotLong, checkNotParameters } from "./text-kinds.ts";
 import type { TextLayout } from "./text-layout.ts";
 import { CHAIN, IGNORED } from "./text-rows.ts";
 
@@ -30,6 +31,8 @@ export interface Selection extends ObservationSet {
   shape: number[];
   /** As in `RowFormat`. */
   targets: Int32Array;
+  /** How many chains stand side by side in a row. */
+  abreast: number;
 }
 
 function parseName(name: string, field: number): Column {
@@ -61,7 +64,7 @@ function chooseVariables(
   return undefined;
 }
 
-function describeArray(name: string, columns: Column[]): Omit<Selection, "targets"> {
+function describeArray(name: string, columns: Column[]): Omit<Selection, "targets" | "abreast"> {
   const rank = columns[0].index.length;
   const seen = new Set<string>();
   for (const column of columns) {
@@ -82,7 +85,8 @@ function describeArray(name: string, columns: Column[]): Omit<Selection, "target
 }
 
 /** Names are keys, unless they only number the columns. */
-function describeMatrix(name: string, labels: string[]): Pick<ObservationSet, "keys" | "indices"> {
+function describeMatrix(name: string, given: Column[]): Pick<ObservationSet, "keys" | "indices"> {
+  const labels = given.map((column) => column.name);
   const defaults = labels.map((label) => DEFAULT_NAME.exec(label)?.[1]);
   const numbered = defaults.every((digits) => digits !== undefined);
   const columns = (digits: (string | number)[]) => digits.map((index, field) => parseName(`V.${index}`, field));
@@ -91,33 +95,35 @@ function describeMatrix(name: string, labels: string[]): Pick<ObservationSet, "k
 }
 
 export function selectColumns(name: string, layout: TextLayout, wanted?: readonly string[]): Selection {
-  const { names, fields, rowNames } = layout;
-  const targets = new Int32Array(fields).fill(IGNORED);
-  const columns: Column[] = [];
+  const { names, rowNames } = layout;
+  checkNotLong(name, layout);
+  const labels = names ?? new Array<string>(layout.fields).fill("");
+  const targets = new Int32Array(layout.fields).fill(IGNORED);
+  const chainField = labels.findIndex((label) => CHAIN_NAME.test(label));
+  if (chainField >= 0) targets[chainField] = CHAIN;
+  const fields = [...labels.keys()].filter(
+    (field) => !(CHAIN_NAME.test(labels[field]) || BOOKKEEPING_NAME.test(labels[field]) || (field === 0 && rowNames)),
+  );
+  const sideBySide = chainField < 0 ? chainsSideBySide(fields.map((field) => labels[field])) : undefined;
+  const abreast = sideBySide?.chains ?? 1;
+  const columns = fields.flatMap((field, at) =>
+    at % abreast === 0 ? [parseName(sideBySide?.names[at] ?? labels[field], field)] : [],
+  );
   const groups = new Map<string, Column[]>();
-  const chainField = names?.findIndex((label) => CHAIN_NAME.test(label)) ?? -1;
-  for (let field = 0; field < fields; field++) {
-    const label = names?.[field] ?? "";
-    if (field === chainField) targets[field] = CHAIN;
-    if (CHAIN_NAME.test(label) || BOOKKEEPING_NAME.test(label) || (field === 0 && rowNames)) continue;
-    const column = parseName(label, field);
-    columns.push(column);
-    if (names) groups.get(column.variable)?.push(column) ?? groups.set(column.variable, [column]);
-  }
+  for (const column of columns) groups.get(column.variable)?.push(column) ?? groups.set(column.variable, [column]);
 
   const variables = names && chooseVariables(name, groups, wanted);
   const addends = variables?.map((variable) => groups.get(variable) ?? []) ?? [columns];
-  for (const addend of addends) for (const [i, { field }] of addend.entries()) targets[field] = i;
+  for (const addend of addends) {
+    for (const [i, { field }] of addend.entries())
+      for (let chain = 0; chain < abreast; chain++) targets[field + chain] = chain * addend.length + i;
+  }
+  if (!wanted) checkNotParameters(name, addends[0], layout);
   if (!variables) {
-    const identity = names
-      ? describeMatrix(
-          name,
-          columns.map((column) => column.name),
-        )
-      : {};
-    return { name, observations: columns.length, shape: [columns.length], ...identity, targets };
+    const identity = names && describeMatrix(name, columns);
+    return { name, observations: columns.length, shape: [columns.length], ...identity, targets, abreast };
   }
   const arrays = addends.map((addend, i) => describeArray(`${variables[i]} in ${name}`, addend));
   checkAddends(arrays);
-  return { ...arrays[0], name, targets };
+  return { ...arrays[0], name, targets, abreast };
 }

@@ -19,6 +19,8 @@ export interface TextLayout extends Pick<RowFormat, "separator" | "mark"> {
   fields: number;
   /** Whether the first field numbers or names the draws. */
   rowNames: boolean;
+  /** The fields of the first few draws. */
+  sample: string[][];
   /** The comments above the first draw. */
   comments: string[];
   /** The byte and the line (from 1) of the first draw. */
@@ -162,6 +164,7 @@ export async function readLayout(input: NamedFile): Promise<TextLayout> {
     names,
     fields: names?.length ?? fields,
     rowNames,
+    sample: body,
     comments: comments.filter((comment) => comment.start < start).map(({ text }) => text),
     start,
     startLine,

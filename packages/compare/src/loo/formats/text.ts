@@ -18,11 +18,13 @@ interface Stretch extends Omit<ParsedRows, "values">, Kept {
 export async function openText(input: NamedFile, variables?: readonly string[]): Promise<Source> {
   const layout = await readLayout(input);
   const run = readStanRun(input.name, layout.comments);
-  const { targets, ...selection } = selectColumns(input.name, layout, variables);
-  const format = { separator: layout.separator, mark: layout.mark, targets, observations: selection.observations };
+  const { targets, abreast, ...selection } = selectColumns(input.name, layout, variables);
+  const { separator, mark } = layout;
+  const format = { separator, mark, targets, observations: abreast * selection.observations };
   const load = async (loading: Loading) => {
     const stretches = await parseStretches(input, layout, format, loading);
-    return assemble(input.name, stretches, format.observations, run, layout);
+    const stored = assemble(input.name, stretches, format.observations, run, layout);
+    return abreast > 1 ? inChains(stored, abreast) : stored;
   };
   return { ...selection, bytesToLoad: input.file.size - layout.start, load };
 }
@@ -103,6 +105,18 @@ function assemble(
   }
   const labels = stretches.flatMap((stretch) => stretch.chains).slice(warmupRows);
   return { tiles, draws, chains: labels.length > 0 ? countChains(name, labels) : run && 1, notes };
+}
+
+/** Each row held a draw of every chain, and so is that many draws. */
+function inChains({ tiles, draws, notes }: StoredDraws, chains: number): StoredDraws {
+  const split = (tile: Tile): Tile => ({
+    ...tile,
+    draws: tile.draws * chains,
+    observations: tile.observations / chains,
+    interleaved: chains,
+    chainLength: draws,
+  });
+  return { tiles: tiles.map(split), draws: draws * chains, chains, notes };
 }
 
 function countChains(name: string, labels: string[]): number {

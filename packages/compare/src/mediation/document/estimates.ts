@@ -3,6 +3,7 @@ import type { Cell, TableBlock, TableColumn } from "../../report/document.ts";
 import { formatNumber, levelText } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import { FAMILY_FACTS } from "../families.ts";
+import { diagramOf } from "../paths.ts";
 import type { MediationFit, PosteriorSummary } from "../result.ts";
 import { contrastText, effectLabels, outcomeUnit, valueText } from "./wording.ts";
 
@@ -61,7 +62,7 @@ export function effectsTable(fit: MediationFit): TableBlock[] {
   const remarks = [
     ...(scale === "link"
       ? [
-          `Paths are on their equations' link scales (${links}), so the indirect and total effects are products on mixed scales.`,
+          `Paths are on their equations' link scales (${links}). ${diagramOf(mediatorFamilies).summable ? "So are their products." : "Their products mix those scales, so no sum of them is given."}`,
         ]
       : []),
     ...(slopes.length > 1 && !independentSlopes

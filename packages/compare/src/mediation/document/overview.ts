@@ -1,10 +1,11 @@
 /** The tables that set the candidates side by side. */
+
+import { LARGEST_RHAT, LEAST_ESS } from "../../bayes/convergence.ts";
 import type { LooComparison } from "../../loo/comparison.ts";
 import type { TableBlock, TableColumn } from "../../report/document.ts";
 import { levelText } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import { leadingEffect } from "../comparison.ts";
-import { LARGEST_RHAT, LEAST_ESS } from "../convergence.ts";
 import type { MediationFit, MediationResult } from "../result.ts";
 import { contrastText, familiesText, furtherTermsText, priorsText, slopesText } from "./wording.ts";
 

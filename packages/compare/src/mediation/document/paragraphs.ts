@@ -38,15 +38,14 @@ function effectSentences({ effects, natural, specification, level, scale }: Medi
       ...sentence` Within participants, ${change} indirectly by ${stated(natural.indirect, level)}, and directly by ${stated(natural.direct, level)}.`,
     );
   }
-  const linear = scale === "outcome";
+  // Products of paths on link scales are no effect that a reader could use.
+  if (scale === "link") return spans;
   const { indirectWithin, directWithin, indirectBetween } = effects;
-  const subject = linear ? "indirect effect" : "product of the paths, on mixed link scales,";
-  if (indirectWithin) spans.push(...sentence` The within-participant ${subject} was ${stated(indirectWithin, level)}.`);
-  if (directWithin && linear) spans.push(...sentence` The direct effect was ${stated(directWithin, level)}.`);
+  if (indirectWithin)
+    spans.push(...sentence` The within-participant indirect effect was ${stated(indirectWithin, level)}.`);
+  if (directWithin) spans.push(...sentence` The direct effect was ${stated(directWithin, level)}.`);
   if (indirectBetween)
-    spans.push(
-      ...sentence` Between participants, the ${linear ? "indirect effect" : "product"} was ${stated(indirectBetween, level)}.`,
-    );
+    spans.push(...sentence` Between participants, the indirect effect was ${stated(indirectBetween, level)}.`);
   return spans;
 }
 

@@ -49,11 +49,11 @@ export function outcomeUnit({ outcome, outcomeFamily }: MediationSpecification):
 }
 
 /** Each effect's name without its level, and its label, in the order of a report. */
-export function effectLabels({ specification: { x, mediators, outcome } }: MediationFit): {
+export function effectLabels({ specification: { x, mediators, outcome, mediatorFamilies } }: MediationFit): {
   products: [string, string][];
   paths: [string, string][];
 } {
-  const { arrows, routes } = diagramOf(mediators.length);
+  const { arrows, routes } = diagramOf(mediatorFamilies);
   const variables = [x, ...mediators, outcome];
   const through =
     routes.length > 1

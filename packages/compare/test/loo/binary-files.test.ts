@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { regressionLogLik, writeNpy } from "../../../../bench/support/log-likelihoods.mjs";
+import { writeNpy } from "../../../../bench/support/log-likelihoods.mjs";
 import { looModels } from "../../src/loo/index.ts";
 import {
   cell,
@@ -41,11 +41,12 @@ test.each(LAYOUTS)("%s gives the matrix's result, by its path and as a File", as
 });
 
 test("a .npy file of several blocks gives the same on any number of workers", async () => {
+  const varied = (s, i) => cell(s, i) - (i % 4);
   const path = save("", "wide.npy");
-  writeNpy(path, 700, 1601, cell);
+  writeNpy(path, 700, 1601, varied);
   for (const workers of [1, 3]) {
     const { models } = await looModels([{ files: [path] }], { workers });
-    expectSameAsMatrix(models[0], undefined, matrixOf(700, 1601, cell));
+    expectSameAsMatrix(models[0], undefined, matrixOf(700, 1601, varied));
   }
 });
 

@@ -1,13 +1,15 @@
 // Times Ockham beside its peers in one run, and prints each ratio beside its target.
-// Usage: npm run bench [-- FILE...] [--only TEXT] [--tiny]; a FILE is a name in bench/cases.
+// Usage: npm run bench [-- FILE...] [--only TEXT] [--all] [--alone] [--list] [--tiny]; a FILE is a name in bench/cases.
+// A case that is marked `slow` runs only with --all, or where --only names it. --alone leaves the fits' peers out.
 import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { hasR } from "./support/r.mjs";
 
+const flag = { type: "boolean", default: false };
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: "string", default: "" }, tiny: { type: "boolean", default: false } },
+  options: { only: { type: "string" }, all: flag, alone: flag, list: flag, tiny: flag },
 });
 const files = positionals.length
   ? positionals.map((name) => `${name}.mjs`)
@@ -28,12 +30,24 @@ function row({ name, target, limit }, { ours, peer, peerName = "", value, unit =
   return `| ${[name, ours ? duration(ours) : "", peer ? `${peerName} ${duration(peer)}` : "", result, goal, remark].join(" | ")} |`;
 }
 
+const isChosen = ({ name, slow }) => (values.only === undefined ? values.all || !slow : name.includes(values.only));
+
+/** One case's failure does not lose the others' results. */
+async function outcomeOf(item) {
+  try {
+    return await item.run(values);
+  } catch (error) {
+    process.exitCode = 1;
+    return { remark: `failed: ${error.message.split("\n")[0]}` };
+  }
+}
+
 console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
 if (!hasR) console.log("Rscript is not on PATH, so Ockham is timed alone.");
 console.log("\n| Work | Ockham | Peer | Result | Target | Remark |\n|---|---|---|---|---|---|");
 for (const file of files) {
   const { cases } = await import(`./cases/${file}`);
-  for (const item of cases.filter(({ name }) => name.includes(values.only))) {
-    console.log(row(item, await item.run({ tiny: values.tiny })));
+  for (const item of cases.filter(isChosen)) {
+    console.log(row(item, values.list ? { remark: file } : await outcomeOf(item)));
   }
 }

@@ -31,12 +31,12 @@ function logisticData() {
 }
 
 const logisticCase = (name, target, formula, makeData) =>
-  fitCase(name, target, formula, makeData, undefined, "binomial");
+  fitCase(name, target, formula, makeData, { options: { family: "binomial" } });
 
 export const cases = [
   logisticCase(
     "logistic, crossed, 7,500 rows",
-    20,
+    200,
     "y ~ trait + sex + kind + setting + (1 | g) + (1 | h)",
     questionnaireData,
   ),

@@ -40,7 +40,7 @@ function besideFit(command, ...options) {
     const ours = time(command, large.path, options);
     return { ours, value: ours / large.fit, unit: "× fit", remark: "against `fit --no-profile`" };
   };
-  return { name: `ockham ${[command, ...options].join(" ")}, 1,000,000 rows`, limit: 5, run };
+  return { name: `ockham ${[command, ...options].join(" ")}, 1,000,000 rows`, limit: 5, slow: true, run };
 }
 
 export const cases = [

@@ -28,7 +28,7 @@ async function run({ tiny }, chains, correlation) {
 }
 
 export const cases = [
-  { name: "PSIS-LOO, independent draws", target: 25, run: (options) => run(options, undefined, 0) },
+  { name: "PSIS-LOO, independent draws", target: 50, run: (options) => run(options, undefined, 0) },
   {
     name: "PSIS-LOO with relative efficiency, autocorrelation 0.3",
     target: 25,

@@ -48,7 +48,7 @@ const rate = ({ ess, cpu }) => `${Math.round((1000 * ess) / cpu).toLocaleString(
 export const cases = [
   {
     name: "mediation, an effective draw of the worst path, whole command",
-    target: 10,
+    target: 30,
     run({ tiny }) {
       const path = process.env.MEDIATION_DATA ?? synthetic(tiny ? 10 : 100);
       const draws = tiny ? 50 : 1000;
@@ -61,6 +61,7 @@ export const cases = [
   {
     name: "mediation, CPU time for 100,000 trials over that for 10,000",
     limit: 12,
+    slow: true,
     run({ tiny }) {
       const [small, large] = (tiny ? [5, 50] : [500, 5000]).map((participants) =>
         ockham(synthetic(participants), tiny ? 20 : 1000, 1),

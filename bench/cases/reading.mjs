@@ -18,4 +18,6 @@ function peakMemory({ tiny }) {
   return { value: megabytes, unit: "MB", remark: `${rowCount} rows` };
 }
 
-export const cases = [{ name: "peak memory, reading 3 columns of a 1 GB CSV file", limit: 1000, run: peakMemory }];
+export const cases = [
+  { name: "peak memory, reading 3 columns of a 1 GB CSV file", limit: 1000, slow: true, run: peakMemory },
+];

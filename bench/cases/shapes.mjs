@@ -1,8 +1,7 @@
 // Shapes of work that have no target of their own, to find the slowest corner.
 import { compare, fit } from "../../dist/node/index.js";
-import { writeCsv } from "../support/files.mjs";
 import { fitCase } from "../support/fit-case.mjs";
-import { hasR, timeR } from "../support/r.mjs";
+import { hasR, rFrame, timeR } from "../support/r.mjs";
 import { addEffects, clusteredData, column, draws, regressionData, sumOfPredictors } from "../support/synthetic.mjs";
 import { timeCall } from "../support/time.mjs";
 
@@ -20,13 +19,7 @@ function sixSlopes() {
   return data;
 }
 
-function shuffledWithTextLabels(data) {
-  const { uniform } = draws(3);
-  const keys = data.y.map(uniform);
-  const order = Array.from(keys, (_, row) => row).sort((a, b) => keys[a] - keys[b]);
-  const take = (values) => column(order.length, (row) => values[order[row]]);
-  return { y: take(data.y), x1: take(data.x1), g: Array.from(take(data.g), (label) => `school ${label}`) };
-}
+const withTextLabels = (data) => ({ ...data, g: Array.from(data.g, (label) => `school ${label}`) });
 
 function repeatedMeasures(subjects) {
   const random = draws(4);
@@ -55,7 +48,7 @@ async function manyCandidates(options) {
   const ours = await timeCall(() => compare(data, formulas), options);
   if (!hasR || options.tiny) return { ours };
   const work = `sapply(c(${formulas.join(", ")}), function(f) AIC(lmer(f, d, REML = FALSE)))`;
-  return { ours, peer: timeR(`library(lme4); d <- read.csv("${writeCsv(data)}")`, work).ms, peerName: "lmer" };
+  return { ours, peer: timeR(`library(lme4); d <- ${rFrame(data, ["g"])}`, work).ms, peerName: "lmer" };
 }
 
 /** How far the process grows between the 20,000th fit and the 100,000th, a tenth of them refused. */
@@ -86,11 +79,11 @@ export const cases = [
   ),
   shape("200,000 clusters of about 3 rows", SLOPE, () => clusteredData(6e5, 2e5, 1)),
   shape("six correlated slopes, 7,000 rows", `y ~ ${sumOfPredictors(6)} + (${sumOfPredictors(6)} | g)`, sixSlopes),
-  shape("shuffled text identifiers, 70,000 rows", SLOPE, () => shuffledWithTextLabels(clusteredData(7e4, 4200, 1))),
-  shape("row objects, 70,000 rows", SLOPE, () => clusteredData(7e4, 4200, 1), rowObjects),
+  shape("text identifiers, 70,000 rows", SLOPE, () => withTextLabels(clusteredData(7e4, 4200, 1))),
+  shape("row objects, 70,000 rows", SLOPE, () => clusteredData(7e4, 4200, 1), { convert: rowObjects }),
   shape("two within-subject factors, 1,000 subjects", "y ~ x1 + (1 | s) + (1 | s:a) + (1 | s:b)", () =>
     repeatedMeasures(1000),
   ),
   { name: "50 candidate models, 7,000 rows", run: manyCandidates },
   { name: "memory growth over 100,000 fits", run: manyFits },
-];
+].map((item) => ({ ...item, slow: true }));

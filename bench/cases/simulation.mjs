@@ -74,12 +74,13 @@ function peakMemory(replicates) {
 }
 
 export const cases = [
-  replicateCase("a replicate: with and without a slope, 500 rows, 50 unequal clusters", 300, slope, 100_000),
-  replicateCase("a replicate with crossed slopes, 50 by 20, unbalanced", 100, crossed, 8000),
+  replicateCase("a replicate: with and without a slope, 500 rows, 50 unequal clusters", 600, slope, 100_000),
+  replicateCase("a replicate with crossed slopes, 50 by 20, unbalanced", 200, crossed, 8000),
   replicateCase("a logistic replicate: with and without an effect, 600 rows, 30 clusters", 50, logistic, 10_000),
   {
     name: "a study on two workers against one",
     target: 1.8,
+    slow: true,
     async run({ tiny }) {
       const replicates = tiny ? 16 : 200_000;
       const [one, two] = [await timeStudy(slope, replicates, 1), await timeStudy(slope, replicates, 2)];
@@ -89,6 +90,7 @@ export const cases = [
   {
     name: "a study's peak memory with ten times the replicates",
     limit: 1.2,
+    slow: true,
     run({ tiny }) {
       const [few, many] = (tiny ? [16, 160] : [40_000, 400_000]).map(peakMemory);
       return { value: many / few, unit: "×", remark: `${Math.round(many / 1024)} MB` };

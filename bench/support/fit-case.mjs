@@ -1,30 +1,40 @@
-// A benchmark of one fit beside R's.
+// A benchmark of one fit beside R's: by ML, from columns in memory to the deviance, estimates and standard errors.
 import { fit } from "../../dist/node/index.js";
-import { writeCsv } from "./files.mjs";
-import { hasR, timeR } from "./r.mjs";
-import { timeCall } from "./time.mjs";
+import { rFrame, timeR } from "./r.mjs";
+import { shuffled } from "./synthetic.mjs";
+import { timeFresh } from "./time.mjs";
 
-/** Both sides fit by ML and give standard errors. `convert` gives Ockham the data in another form. */
-export function fitCase(name, target, formula, makeData, convert = (data) => data, family = undefined) {
-  const peerName = `${family ? "g" : ""}${formula.includes("|") ? "lmer" : "lm"}`;
-  const setting = family ? `, family = ${family}` : peerName === "lmer" ? ", REML = FALSE" : "";
-  const run = async (options) => {
-    const columns = makeData();
-    const data = convert(columns);
-    const work = () => fit(data, formula, { reml: false, family });
-    const ours = await timeCall(work, options);
-    if (!hasR || options.tiny) return { ours };
-    const { ms, value } = timeR(
-      `library(lme4); d <- read.csv("${writeCsv(columns)}", stringsAsFactors = TRUE)`,
-      `m <- ${peerName}(${formula}, d${setting}); vcov(m); -2 * c(logLik(m))`,
-    );
-    const excess = work().deviance - value;
-    return {
-      ours,
-      peer: ms,
-      peerName,
-      remark: Math.abs(excess) < 1e-4 ? "" : `deviance ${excess.toPrecision(2)} from the peer's`,
-    };
+/**
+ * The rows are put in random order. Ockham gets a fresh copy of the columns for each call, and R a data frame in which
+ * text and the formula's grouping variables are factors already.
+ *
+ * - `options` go to `fit`, and `convert` gives it the data in another form.
+ * - `peer` is { name, library, call, factors }, where `call` fits the data frame `d` and `factors` names more of them.
+ *   The default is lm, lmer, glm or glmer.
+ * - `slow` leaves the case out of a run that does not ask for it.
+ */
+export function fitCase(name, target, formula, makeData, { options = {}, convert, peer, slow } = {}) {
+  const { name: peerName, library, call, factors = [] } = peer ?? usualPeer(formula, options.family);
+  const work = (data) => fit(data, formula, { reml: false, ...options });
+  const run = async ({ tiny, alone }) => {
+    const columns = shuffled(makeData());
+    const data = convert ? convert(columns) : columns;
+    const { ms: ours, value: model } = await timeFresh(data, work, { tiny });
+    const setup = () => `library(${library}); d <- ${rFrame(columns, [...groupingVariables(formula), ...factors])}`;
+    const theirs = tiny || alone ? undefined : timeR(setup(), call, "-2 * c(logLik(value))");
+    const excess = model.deviance - theirs?.value;
+    const remark = Math.abs(excess) > 1e-4 ? `deviance ${excess.toPrecision(2)} from the peer's` : "";
+    return { ours, peer: theirs?.ms, peerName, remark };
   };
-  return { name, target, run };
+  return { name, target, slow, run };
+}
+
+function usualPeer(formula, family) {
+  const name = `${family ? "g" : ""}${formula.includes("|") ? "lmer" : "lm"}`;
+  const setting = family ? `, family = ${family}` : name === "lmer" ? ", REML = FALSE" : "";
+  return { name, library: "lme4", call: `${name}(${formula}, d${setting})` };
+}
+
+function groupingVariables(formula) {
+  return [...formula.matchAll(/\|([^|)]+)/g)].flatMap(([, grouping]) => grouping.match(/\w+/g));
 }

@@ -1,7 +1,7 @@
 // Runs the peers in R, on one core.
 import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { scratchPath } from "./files.mjs";
+import { scratchPath, writeCsv } from "./files.mjs";
 
 export const hasR = spawnSync("Rscript", ["--version"]).status === 0;
 export const oneCore = { ...process.env, OPENBLAS_NUM_THREADS: "1", OMP_NUM_THREADS: "1" };
@@ -22,17 +22,29 @@ export function runR(code) {
   return JSON.parse(readFileSync(output, "utf8"));
 }
 
+/** An R expression for a data frame of the columns, in which text and the columns named in `factors` are factors. */
+export function rFrame(columns, factors = []) {
+  const classes = Object.entries(columns).map(([name, values]) =>
+    factors.includes(name) || typeof values[0] === "string" ? '"factor"' : '"numeric"',
+  );
+  return `read.csv(${JSON.stringify(writeCsv(columns))}, colClasses = c(${classes}))`;
+}
+
 /**
- * The CPU milliseconds of the R expression `work`, after `setup`, and its value; undefined without R. It is the median
- * of three rounds of at least half a second, after a warm-up. Work of over five seconds is run once.
+ * The CPU milliseconds of the R expression `work`, after `setup`; undefined without R. It is the median of three
+ * rounds of at least 0.3 seconds, after a warm-up, but work of over two seconds is run once. The result's `value` is
+ * the expression `read`, which is not timed, and in which `value` is what `work` gave.
  */
-export function timeR(setup, work) {
+export function timeR(setup, work, read = "value") {
   if (!hasR) return undefined;
   return runR(`${setup}
     work <- function() { ${work} }
     cpu <- function(times) sum(system.time(for (i in seq_len(times)) value <<- work())[1:2]) / times
     value <- NULL
-    first <- cpu(1)
-    seconds <- if (first > 5) first else median(replicate(3, cpu(ceiling(0.5 / max(cpu(1), 0.002)))))
-    list(ms = 1000 * seconds, value = value)`);
+    seconds <- cpu(1)
+    if (seconds <= 2) {
+      times <- if (seconds > 1) 1 else ceiling(0.3 / max(cpu(1), 0.002))
+      seconds <- median(replicate(3, cpu(times)))
+    }
+    list(ms = 1000 * seconds, value = ${read})`);
 }

@@ -14,6 +14,18 @@ export function draws(seed) {
 
 export const column = (n, at) => Float64Array.from({ length: n }, (_, row) => at(row));
 
+/** The same columns with their rows in random order. */
+export function shuffled(columns, seed = 3) {
+  const { below } = draws(seed);
+  const order = Int32Array.from(Object.values(columns)[0], (_, row) => row);
+  for (let last = order.length - 1; last > 0; last--) {
+    const other = below(last + 1);
+    [order[last], order[other]] = [order[other], order[last]];
+  }
+  const entries = Object.entries(columns).map(([name, values]) => [name, values.map((_, row) => values[order[row]])]);
+  return Object.fromEntries(entries);
+}
+
 /** Rounded as measurements are, so that a file of them has a usual size. */
 export const rounded = (value) => Math.round(value * 1e4) / 1e4;
 
@@ -82,6 +94,43 @@ export function ratingsData(n, raters, items, seed = 1) {
   data.h = column(n, (row) => 1 + (row < items ? row : Math.floor(items * random.uniform() ** 2)));
   addEffects(data.y, data.g, 0.3, null, random);
   addEffects(data.y, data.h, 0.45, null, random);
+  return data;
+}
+
+/**
+ * Pupils over three years, with a new teacher in each. A school has 100 pupils and 15 teachers. The schools stand on a
+ * square grid, and each year 5% of pupils move to one that is at most two steps away in each direction.
+ */
+export function schoolData(schools, seed = 1) {
+  const random = draws(seed);
+  const n = 300 * schools;
+  const side = Math.ceil(Math.sqrt(schools));
+  const step = (place) => (place + side - 2 + random.below(5)) % side;
+  const data = { ...regressionData(n, 1, random), pupil: column(n, (row) => Math.floor(row / 3)) };
+  let school = 0;
+  data.school = column(n, (row) => {
+    if (row % 3 === 0) school = Math.floor(row / 300);
+    else if (random.uniform() < 0.05) school = (side * step(Math.floor(school / side)) + step(school % side)) % schools;
+    return school;
+  });
+  data.teacher = data.school.map((place) => 15 * place + random.below(15));
+  for (const group of [data.pupil, data.teacher, data.school]) addEffects(data.y, group, 0.5, null, random);
+  return data;
+}
+
+/** 56 subjects g by 32 items h, with three balanced contrasts and their products as x1 to x7. Few slopes vary. */
+export function factorialData(seed = 1) {
+  const random = draws(seed);
+  const n = 56 * 32;
+  const data = { g: column(n, (row) => row >> 5), h: column(n, (row) => row & 31), y: column(n, random.normal) };
+  const contrast = (bit) => data.g.map((subject, row) => (((subject + data.h[row]) >> bit) & 1 ? 1 : -1));
+  const times = (a, b) => a.map((value, row) => value * b[row]);
+  const [a, b, c] = [0, 1, 2].map(contrast);
+  for (const [j, x] of [a, b, c, times(a, b), times(a, c), times(b, c), times(times(a, b), c)].entries()) {
+    data[`x${j + 1}`] = x;
+    for (const group of [data.g, data.h]) addEffects(data.y, group, [0.35, 0.12, 0.1, 0.05][j] ?? 0, x, random);
+  }
+  for (const group of [data.g, data.h]) addEffects(data.y, group, 0.5, null, random);
   return data;
 }
 

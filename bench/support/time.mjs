@@ -6,12 +6,30 @@ import { oneCore } from "./r.mjs";
 
 export const cli = fileURLToPath(new URL("../../dist/node/cli.cjs", import.meta.url));
 
-/** The median milliseconds of a warm call, which may be async. */
-export async function timeCall(work, { tiny = false } = {}) {
-  const time = tiny ? 1 : 1000;
-  const bench = new Bench({ time, iterations: tiny ? 1 : 5, warmupTime: time, warmupIterations: 1, throws: true });
-  const [task] = await bench.add("work", work).run();
-  return task.result.latency.p50;
+function cpuNow() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/** The mean CPU milliseconds, over all threads, of a warm call, which may be async. `beforeEach` is not timed. */
+export async function timeCall(work, { tiny = false, beforeEach } = {}) {
+  const time = tiny ? 1 : 700;
+  const rounds = { time, iterations: tiny ? 1 : 3, warmupTime: time, warmupIterations: 1 };
+  const [task] = await new Bench({ ...rounds, now: cpuNow, throws: true }).add("work", work, { beforeEach }).run();
+  return task.result.latency.mean;
+}
+
+/** The same for `work(data)`, with a fresh copy of the data for each call, and the last call's value. */
+export async function timeFresh(data, work, { tiny } = {}) {
+  let copy;
+  let value;
+  const beforeEach = () => {
+    copy = Array.isArray(data)
+      ? structuredClone(data)
+      : Object.fromEntries(Object.entries(data).map(([name, values]) => [name, values.slice()]));
+  };
+  const ms = await timeCall(() => (value = work(copy)), { tiny, beforeEach });
+  return { ms, value };
 }
 
 /** The median CPU and wall milliseconds of a program, over all its threads, and what it printed. */

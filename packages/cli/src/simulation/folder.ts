@@ -1,6 +1,6 @@
 /** A study's output folder: a copy of the study, a checkpoint for each shard, and in the end the results. */
-import { existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import {
   OckhamError,
   render,
@@ -11,7 +11,8 @@ import {
   type Tally,
   tidySimulationDocument,
 } from "@ockham/compare";
-import { writeWhole, writing } from "../targets.ts";
+import { checkFolder, destination, writeWhole, writing } from "../targets.ts";
+import type { Written } from "./replicate-file.ts";
 import { digest, retrieve, store } from "./storage.ts";
 import { type OpenStudy, planSnapshot, SNAPSHOT_FILE, type StoredStudy, storedStudy } from "./study-file.ts";
 
@@ -19,9 +20,11 @@ export interface Checkpoint {
   finished: boolean;
   /** One for each condition. */
   tallies: Tally[];
-  /** The per-replicate file, from the folder, and how much of it the tallies cover. */
-  perReplicate: { path: string; bytes: number } | null;
+  /** The per-replicate file, with its path from the folder. */
+  perReplicate: (Written & { path: string }) | null;
 }
+
+const CHECKPOINT_FILE = /^shard-\d+-of-\d+\.json$/;
 
 const RESULT_FILES: Record<string, (result: Simulation) => string | Promise<string>> = {
   "result.json": (result) => `${JSON.stringify(result, null, 2)}\n`,
@@ -29,7 +32,13 @@ const RESULT_FILES: Record<string, (result: Simulation) => string | Promise<stri
   "report.html": (result) => render(simulationDocument(result), "html"),
 };
 
-export const FOLDER_FILES = [SNAPSHOT_FILE, ...Object.keys(RESULT_FILES)];
+export const JOBS_FILE = "ockham-jobs.json";
+
+/** Whether a path is one that a study's folder writes to. */
+export function isOwnFile(folder: string, path: string): boolean {
+  const name = relative(destination(folder), destination(path));
+  return [SNAPSHOT_FILE, JOBS_FILE, ...Object.keys(RESULT_FILES)].includes(name) || CHECKPOINT_FILE.test(name);
+}
 
 export class StudyFolder {
   readonly shards: number;
@@ -37,22 +46,21 @@ export class StudyFolder {
 
   private constructor(
     readonly path: string,
-    private readonly plan: StudyPlan,
-    stored: StoredStudy,
+    readonly plan: StudyPlan,
+    private readonly stored: StoredStudy,
+    private exists: boolean,
   ) {
     this.shards = stored.shards;
     this.fingerprint = digest(stored);
   }
 
-  /** Makes the folder, or takes it up again. One that holds other work is refused. `shards` defaults to the folder's. */
+  /** Writes nothing yet. A folder that holds other work is refused. `shards` defaults to the folder's. */
   static async open(path: string, study: OpenStudy, shards?: number): Promise<StudyFolder> {
     const wanted = { ...study.snapshot(), shards: shards ?? 1 };
     const stored = storedStudy(path);
     if (!stored) {
       const taken = Object.keys(RESULT_FILES).find((name) => existsSync(join(path, name)));
       if (taken) throw new OckhamError("output-exists", `${join(path, taken)} exists. Choose another folder.`);
-      writing(path, () => mkdirSync(path, { recursive: true }));
-      store(join(path, SNAPSHOT_FILE), wanted);
     } else if (!(await isSameStudy(stored, wanted, study.plan))) {
       const cure = `Choose another folder, or finish that study with: ockham simulate ${path}`;
       throw new OckhamError("different-study", `${path} holds a study with other settings or data. ${cure}`);
@@ -63,13 +71,42 @@ export class StudyFolder {
         `The study in ${path} ${split}. Keep to that, or choose another folder.`,
       );
     }
-    return new StudyFolder(path, study.plan, stored ?? wanted);
+    checkFolder(path);
+    return new StudyFolder(path, study.plan, stored ?? wanted, stored !== undefined);
+  }
+
+  /** Makes the folder if it is new, for `start`. If that is refused, the folder is not tied to this study. */
+  createFor<Result>(start: () => Result): Result {
+    if (this.exists) return start();
+    const snapshot = join(this.path, SNAPSHOT_FILE);
+    writing(this.path, () => mkdirSync(this.path, { recursive: true }));
+    store(snapshot, this.stored);
+    try {
+      const result = start();
+      this.exists = true;
+      return result;
+    } catch (error) {
+      // Another shard may have started meanwhile.
+      if (this.ownFiles().length === 1) rmSync(snapshot, { force: true });
+      throw error;
+    }
+  }
+
+  /** The files that the study cannot be resumed without. */
+  ownFiles(): string[] {
+    const names = existsSync(this.path) ? readdirSync(this.path) : [];
+    return names
+      .filter((name) => name === SNAPSHOT_FILE || name === JOBS_FILE || CHECKPOINT_FILE.test(name))
+      .map((name) => join(this.path, name));
   }
 
   /** Shards count from 1. */
   checkpoint(shard: number): Checkpoint | undefined {
     const path = this.checkpointPath(shard);
-    const saved = retrieve<Checkpoint & { study: string; shard: number }>(path, "Delete it to run that shard again.");
+    const saved = retrieve<Checkpoint & { study: string; shard: number }>(
+      path,
+      "Delete it to run that shard again.",
+    )?.content;
     if (saved && (saved.study !== this.fingerprint || saved.shard !== shard)) {
       throw new OckhamError("different-study", `${path} belongs to another study or shard. Move it out of the folder.`);
     }
@@ -78,6 +115,12 @@ export class StudyFolder {
 
   save(shard: number, checkpoint: Checkpoint): void {
     store(this.checkpointPath(shard), { study: this.fingerprint, shard, ...checkpoint });
+  }
+
+  /** The shards' per-replicate files. */
+  rowFiles(): string[] {
+    const files = this.allShards().flatMap((shard) => this.checkpoint(shard)?.perReplicate ?? []);
+    return files.map(({ path }) => resolve(this.path, path));
   }
 
   unfinishedShards(): number[] {

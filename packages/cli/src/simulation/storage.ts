@@ -17,7 +17,7 @@ export function store(path: string, content: object): void {
 }
 
 /** What `store` saved, or undefined if there is no such file. `cure` is the advice for a damaged one. */
-export function retrieve<Content>(path: string, cure: string): Content | undefined {
+export function retrieve<Content>(path: string, cure: string): { version: number; content: Content } | undefined {
   const damaged = new OckhamError("damaged-checkpoint", `${path} is damaged, or is not Ockham's. ${cure}`);
   let stored: { version?: number; checksum?: string; content?: Content } | null;
   try {
@@ -31,5 +31,5 @@ export function retrieve<Content>(path: string, cure: string): Content | undefin
     throw new OckhamError("newer-format", `${path} was written by a newer Ockham. Update this one to use it.`);
   }
   if (stored?.content === undefined || stored.checksum !== digest(stored.content)) throw damaged;
-  return stored.content;
+  return { version: Number(stored.version), content: stored.content };
 }

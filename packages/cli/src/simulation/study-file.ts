@@ -43,7 +43,7 @@ export function addStudyOptions(command: Command): Command {
 }
 
 export function storedStudy(folder: string): StoredStudy | undefined {
-  return retrieve(join(folder, SNAPSHOT_FILE), "Run the study in another folder.");
+  return retrieve<StoredStudy>(join(folder, SNAPSHOT_FILE), "Run the study in another folder.")?.content;
 }
 
 export function planSnapshot({ text, overrides, files }: Snapshot): Promise<StudyPlan> {

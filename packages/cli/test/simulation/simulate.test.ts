@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
 import { expect, test, vi } from "vitest";
@@ -8,15 +8,17 @@ const POLL = { timeout: 60_000, interval: 5 };
 
 test("shards merge to the result of one run, and missing ones are named", () => {
   const { run, json, path, read } = workspace();
-  const whole = json("simulate study.yaml");
-  run("simulate study.yaml --folder run --shard 3/4");
+  const whole = json("simulate study.yaml --per-replicate whole.csv");
+  run("simulate study.yaml --folder run --shard 3/4 --per-replicate each.csv");
   expect(json("merge run").error).toMatchObject({
     code: "missing-shards",
     message: expect.stringContaining("unfinished: 1-2,4."),
   });
   expect(existsSync(path("run/result.json"))).toBe(false);
   expect(json("simulate study.yaml --folder run --shard 1/5").error.code).toBe("different-study");
-  expect(json("simulate run")).toEqual(whole);
+  expect(json("simulate run --per-replicate each.csv")).toEqual(whole);
+  expect(read("each.csv")).toBe(read("whole.csv"));
+  expect(json("merge run --output run/shard-1-of-4.json --force").error.code).toBe("cannot-write");
   expect(JSON.parse(read("run/result.json"))).toEqual(whole);
   expect(run("merge run --format csv").stdout).toBe(read("run/result.csv"));
   expect(read("run/report.html")).toContain("<svg");
@@ -81,12 +83,50 @@ test("no file of the user's is written over", () => {
   const rows = read("rows.csv");
   write("result.json", "mine");
   expect(json("simulate study.yaml --folder .").error.code).toBe("output-exists");
-  expect(json("simulate study.yaml --per-replicate result.json").error.code).toBe("output-exists");
+  write("mine.csv", "mine");
+  expect(json("simulate study.yaml --per-replicate mine.csv").error.code).toBe("output-exists");
+  expect(json("simulate study.yaml --per-replicate each.xlsx").error.code).toBe("unknown-ending");
   expect(run("simulate study.yaml --per-replicate rows.csv --force").status).toBe(1);
   expect(run("replicate study.yaml --output rows.csv --force").status).toBe(1);
   expect(run("simulate study.yaml --per-replicate same.csv --output same.csv").status).toBe(2);
   expect([read("result.json"), read("rows.csv")]).toEqual(["mine", rows]);
 });
+
+test("a resumed study refuses a file that another study has written to, until it is told to run again", () => {
+  const { run, json, read } = workspace();
+  const line = "simulate study.yaml --folder run --per-replicate each.csv";
+  run(line);
+  const own = read("each.csv");
+  run("simulate study.yaml --seed 2 --replicates 70 --per-replicate each.csv --force");
+  const other = read("each.csv");
+  expect([json(line).error.code, read("each.csv")]).toEqual(["damaged-checkpoint", other]);
+  run(`${line} --force`);
+  expect(read("each.csv")).toBe(own);
+});
+
+test("a per-replicate file that is being replaced stays whole until the new one is", () => {
+  const { run, read, write, options } = workspace();
+  write("each.csv", "earlier");
+  const line = "simulate study.yaml --folder run --per-replicate each.csv --force";
+  const call = ["-c", 'ulimit -f 32; exec "$@"', "sh", process.execPath, cli, ...line.split(" ")];
+  expect([spawnSync("sh", call, options).status, read("each.csv")]).toEqual([1, "earlier"]);
+  run(line);
+  expect(read("each.csv").split("\n")).toHaveLength(242);
+});
+
+test.runIf(process.platform === "linux").each(["SIGTERM", "SIGUSR1", "SIGKILL"])(
+  "under a limit on addresses, %s stops the study itself, and opens no debugger",
+  async (signal) => {
+    const { path, options } = workspace();
+    const line = "simulate study.yaml --replicates 100000000 --workers 1 --folder run";
+    const call = ["-c", 'ulimit -v 3000000; exec "$@"', "sh", process.execPath, cli, ...line.split(" ")];
+    const launcher = spawn("sh", call, options);
+    await vi.waitUntil(() => existsSync(path("run/shard-1-of-1.json")), POLL);
+    launcher.kill(signal);
+    // The stream ends only when both processes have.
+    expect((await launcher.stderr.toArray()).join("")).toBe("Stopped. The same command resumes.\n");
+  },
+);
 
 test("a replicate's data, written out, give its results again", () => {
   const { run, json, read } = workspace();

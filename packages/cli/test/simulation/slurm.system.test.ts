@@ -46,6 +46,7 @@ test("an array and its merge give the local result, in a folder with an awkward 
   expect(JSON.parse(read("run/result.json"))).toEqual(local);
   expect(read("run/logs/shard-2.log")).toContain("Shard 2 of 3 is finished.");
   expect(read("each-3-of-3.csv")).toContain("\n1,41,1,");
+  expect(read("each.csv").split("\n")).toHaveLength(242);
 });
 
 test("a cancelled task is named by the merge, and submitting again runs it alone", async () => {
@@ -75,4 +76,28 @@ test("a task that is requeued while it runs goes on from its checkpoint", async 
 test("an option that Slurm refuses is reported in its words", () => {
   const { error } = workspace(env).json("submit study.yaml --folder run --shards 2 -- --partition=absent");
   expect(error).toMatchObject({ code: "slurm-failed", message: expect.stringMatching(/invalid partition/i) });
+});
+
+test("an array that is refused leaves the folder free, and one that is queued is not queued twice", async () => {
+  const { json, read } = workspace(env);
+  expect(json("submit study.yaml --folder run --shards 1001").error.message).toContain("fewer --shards");
+  const first = json("submit study.yaml --folder run --shards 3 --throttle 2 -- --quiet -HQ");
+  expect(slurm("scontrol", "show", "job", first.arrayJob)).toContain("ArrayTaskThrottle=2");
+  expect(json("submit run")).toMatchObject({ shards: null, queued: "1-3", mergeJob: first.mergeJob });
+  slurm("scancel", `${first.arrayJob}_2`);
+  const second = json("submit run");
+  expect(second).toMatchObject({ shards: "2", queued: "1,3" });
+  slurm("scancel", first.mergeJob);
+  slurm("scontrol", "release", `${first.arrayJob}_[1,3]`);
+  await untilIdle();
+  expect(JSON.parse(read("run/result.json"))).toEqual(json("simulate study.yaml"));
+});
+
+test("the warning that --signal asks for makes a task save its checkpoint and stop", async () => {
+  const { json, read, path } = workspace(env);
+  const { arrayJob } = json("submit study.yaml --replicates 100000000 --folder run --shards 1 -- --signal=B:USR1@60");
+  await vi.waitUntil(() => existsSync(path("run/shard-1-of-1.json")), POLL);
+  slurm("scancel", "--batch", "--signal=USR1", `${arrayJob}_1`);
+  await untilIdle();
+  expect(read("run/logs/shard-1.log")).toBe("Stopped. The same command resumes.\n");
 });

@@ -2,7 +2,7 @@ export { simulationDocument } from "./document/index.ts";
 export { tidySimulationDocument } from "./document/tidy.ts";
 export type { PlanOptions, StudyPlan } from "./plan/plan.ts";
 export { type ReplicateData, replicateData } from "./replicate-data.ts";
-export { replicateColumns } from "./replicate-rows.ts";
+export { replicateColumns, replicateCsv } from "./replicate-rows.ts";
 export type {
   Average,
   Rate,

@@ -2,6 +2,7 @@
 
 import { criteria } from "../fit/criteria.ts";
 import { DEVIANCE, ESTIMATES, ROWS, SINGULAR } from "../inference/bootstrap/program.ts";
+import { render } from "../report/render.ts";
 import type { Job } from "./job.ts";
 import type { StudyPlan } from "./plan/plan.ts";
 import { type Lrt, pValue, statistic } from "./tally/lrt.ts";
@@ -64,4 +65,17 @@ export function replicateRows(job: Job, names: string[], first: number, records:
     }
   }
   return rows;
+}
+
+/** The heading of the per-replicate file, and the function that gives some rows' lines. NaN is an empty cell. */
+export async function replicateCsv(plan: StudyPlan): Promise<{ header: string; lines(rows: Float64Array): string }> {
+  const columns = replicateColumns(plan).map((label) => ({ label }));
+  const header = await render({ title: "", blocks: [{ kind: "table", caption: "", columns, rows: [] }] }, "csv");
+  const lines = (rows: Float64Array) => {
+    let text = "";
+    for (let at = 0; at < rows.length; at += columns.length)
+      text += `${rows.subarray(at, at + columns.length).join(",")}\n`;
+    return text.replaceAll("NaN", "");
+  };
+  return { header, lines };
 }

@@ -41,6 +41,8 @@ export interface PlannedCondition {
   n: number;
   /** Equal for conditions that differ only in their true values. */
   kind: number;
+  /** The rows that a replicate has in the per-replicate results. */
+  resultRows: number;
   job: Job;
 }
 
@@ -116,7 +118,7 @@ export async function buildPlan(study: Study | string, options: PlanOptions): Pr
         analysis,
         trueCoefficients,
       };
-      conditions.push({ values, settings, n: designs.truth.n, kind, job });
+      conditions.push({ values, settings, n: designs.truth.n, kind, resultRows: analysis.models.length, job });
       for (const note of structure.notes) notes.set(note.message, note);
     } catch (error) {
       throw locate(error);

@@ -2,6 +2,7 @@
 import { type DfMethod, fit, type Model } from "@ockham/compare";
 import { dfMethods } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { addItems, columnPairs } from "./lists.ts";
 import { addModelOptions, loadModelData, type ModelFlags, modelOptions } from "./model-options.ts";
 import { addOutputOptions, type OutputOptions } from "./output.ts";
 
@@ -19,6 +20,12 @@ export function levelOption(): Option {
     if (level > 0 && level < 1) return level;
     throw new InvalidArgumentError("Give a share between 0 and 1, such as 0.9.");
   });
+}
+
+/** Parses --at, as in `age=20,40,sex=f`. */
+export function addValues(text: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
+  const pairs = columnPairs(text, "Give a column and its values, such as age=20,40,60.");
+  return { ...earlier, ...Object.fromEntries(pairs.map(([column, values]) => [column, addItems(values)])) };
 }
 
 /** Completes a command that takes DATA and FORMULA, and hands `report` the fitted model. */

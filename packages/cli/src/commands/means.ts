@@ -2,9 +2,9 @@
 
 import { type MeansOptions, means, meansDocument } from "@ockham/compare";
 import { adjustments } from "@ockham/compare/internal";
-import { type Command, Option } from "commander";
-import { addItems, columnPairs } from "../lists.ts";
-import { dfOption, levelOption, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { addItems } from "../lists.ts";
+import { addValues, dfOption, levelOption, type ModelCommandFlags, onModel } from "../model-command.ts";
 import { emit } from "../output.ts";
 
 const EXAMPLES = `
@@ -12,23 +12,40 @@ Examples:
   ockham means examples/reaction.csv "rt ~ smoker + age" --of smoker
   ockham means examples/reaction.csv "rt ~ smoker * sex" --of smoker --by sex --adjust holm
   ockham means examples/reaction.csv "rt ~ smoker * age" --of smoker --by age --at age=30,70
+  ockham means examples/reaction.csv "log(rt) ~ smoker + age" --of smoker --versus never
+  ockham means examples/reaction.csv "rt ~ smoker + age" --of smoker --contrast ever=1/2,1/2,-1
   ockham means examples/schools.csv "score ~ sector * ses + (ses | school)" --of sector --trend ses`;
 
-function addValues(text: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
-  const pairs = columnPairs(text, "Give a column and its values, such as age=20,40,60.");
-  return { ...earlier, ...Object.fromEntries(pairs.map(([column, values]) => [column, addItems(values)])) };
+const ADJUST = "the adjustment (default: tukey for all pairs, none for --contrast, otherwise holm)";
+
+/** `NAME=1,-1/2,-1/2`. A fraction keeps thirds exact. */
+function addContrast(text: string, earlier: Record<string, number[]> = {}): Record<string, number[]> {
+  const [, name, list = ""] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  const weights = list.split(",").map((item) => {
+    const [top, bottom = "1", extra] = item.split("/");
+    return top.trim() === "" || extra !== undefined ? Number.NaN : Number(top) / Number(bottom);
+  });
+  if (!weights.every(Number.isFinite))
+    throw new InvalidArgumentError("Give a name and a weight for each mean, such as treated=-1,1/2,1/2.");
+  if (Object.hasOwn(earlier, name.trim())) throw new InvalidArgumentError("Give each contrast a name of its own.");
+  return { ...earlier, [name.trim()]: weights };
 }
 
 export function register(program: Command): void {
   const command = program
     .command("means")
     .summary("show marginal means or simple slopes, and compare them")
-    .description("Show a model's estimated marginal means, or its simple slopes, and test every pair.")
+    .description(
+      "Show a model's estimated marginal means, or its simple slopes, and test every pair or the contrasts that you choose.",
+    )
     .option("--of <columns>", "the factor whose levels are compared; a covariate is taken at its mean ± 1 SD", addItems)
     .option("--by <columns>", "compare within each level of these", addItems)
     .option("--at <column=values>", "hold a covariate at these values, or keep to these levels", addValues)
     .option("--trend <column>", "show this covariate's slopes in place of means")
-    .addOption(new Option("--adjust <method>", "the adjustment for all pairs (default: tukey)").choices(adjustments))
+    .option("--contrast <name=weights>", "test this sum of the means in place of all pairs; repeatable", addContrast)
+    .option("--versus <level>", "compare each level with this one")
+    .option("--interaction", "test the differences of differences among the columns of --of")
+    .addOption(new Option("--adjust <method>", ADJUST).choices(adjustments))
     .addOption(dfOption())
     .addOption(levelOption())
     .addHelpText("after", EXAMPLES)
@@ -37,7 +54,11 @@ export function register(program: Command): void {
       if (!of && !trend) called.error("error: name a factor with --of, or a slope's covariate with --trend");
     });
   onModel<ModelCommandFlags & MeansOptions>(command, (model, flags) => {
-    const { of, by, trend, at, adjust, df, level } = flags;
-    return emit(means(model, { of, by, trend, at, adjust, df, level }), meansDocument, flags);
+    const { of, by, trend, at, contrast, versus, interaction, adjust, df, level } = flags;
+    return emit(
+      means(model, { of, by, trend, at, contrast, versus, interaction, adjust, df, level }),
+      meansDocument,
+      flags,
+    );
   });
 }

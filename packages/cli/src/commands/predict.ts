@@ -28,8 +28,11 @@ export function register(program: Command): void {
     .option("--link", "give the linear predictor, in place of the outcome's mean")
     .addHelpText("after", EXAMPLES);
   onModel<PredictFlags>(command, async (model, flags) => {
-    const { header, encoding, missing } = flags;
-    const rows = flags.new === undefined ? undefined : await loadData(flags.new, { header, encoding, missing });
+    const { header, encoding, separator, decimal, skip, missing } = flags;
+    const rows =
+      flags.new === undefined
+        ? undefined
+        : await loadData(flags.new, { header, encoding, separator, decimal, skip, missing });
     const list = listPredictions(model, rows, { random: flags.random, scale: flags.link ? "link" : "response" });
     await emit(list, predictionDocument, flags);
   });

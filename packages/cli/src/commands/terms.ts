@@ -1,11 +1,12 @@
 /** `ockham terms`: Type III tests. */
-import { terms, termsDocument } from "@ockham/compare";
+import { type TermsOptions, terms, termsDocument } from "@ockham/compare";
 import type { Command } from "commander";
-import { dfOption, onModel } from "../model-command.ts";
+import { addValues, dfOption, type ModelCommandFlags, onModel } from "../model-command.ts";
 import { emit } from "../output.ts";
 
 const EXAMPLES = `
 Examples:
+  ockham terms examples/reaction.csv "rt ~ smoker * age" --at age=60
   ockham terms examples/schools.csv "score ~ sex * sector + ses + (1 | school)"
   ockham terms examples/schools.csv "score ~ sector + (1 | school)" --df kenward-roger`;
 
@@ -16,7 +17,14 @@ export function register(program: Command): void {
     .description(
       "Test each fixed term with all the others in the model: by F, or for other families by the likelihood ratio.",
     )
+    .option(
+      "--at <column=value>",
+      "test the terms that interact with this covariate here (default: its mean)",
+      addValues,
+    )
     .addOption(dfOption())
     .addHelpText("after", EXAMPLES);
-  onModel(command, (model, flags) => emit(terms(model, { df: flags.df }), termsDocument, flags));
+  onModel<ModelCommandFlags & TermsOptions>(command, (model, flags) =>
+    emit(terms(model, { df: flags.df, at: flags.at }), termsDocument, flags),
+  );
 }

@@ -7,7 +7,7 @@ import type { Model } from "./model.ts";
 export type NullVector = { column: number; weight: number }[];
 
 /** A sum that keeps less than this share of its terms' size has cancelled. */
-const CANCELLED = 1e-8;
+export const CANCELLED = 1e-8;
 
 /** One null vector for each aliased column: the column itself, less its regression on those that were kept. */
 export function nullSpace({ design, columns }: Model): NullVector[] {
@@ -32,12 +32,11 @@ export function nullSpace({ design, columns }: Model): NullVector[] {
 }
 
 /** How a combination moves along a null vector. It is estimable if this is 0 for every one. */
-export function drift(row: ArrayLike<number>, vector: NullVector, less?: ArrayLike<number>): number {
+function changeAlong(row: ArrayLike<number>, vector: NullVector): number {
   let [sum, size] = [0, 0];
   for (const { column, weight } of vector) {
-    const other = less?.[column] ?? 0;
-    sum += (row[column] - other) * weight;
-    size += (Math.abs(row[column]) + Math.abs(other)) * Math.abs(weight);
+    sum += row[column] * weight;
+    size += Math.abs(row[column] * weight);
   }
   return Math.abs(sum) > CANCELLED * size ? sum : 0;
 }
@@ -53,10 +52,10 @@ export function eliminate(row: Float64Array, multiple: number, pivot: Float64Arr
 /** A basis for the estimable combinations of some independent rows, which it overwrites. */
 export function estimablePart(rows: Float64Array[], nulls: NullVector[]): Float64Array[] {
   return nulls.reduce((left, vector) => {
-    const drifts = left.map((row) => drift(row, vector));
-    const pivot = drifts.reduce((best, value, i) => (Math.abs(value) > Math.abs(drifts[best]) ? i : best), 0);
-    if (!drifts[pivot]) return left;
-    for (const [i, row] of left.entries()) if (i !== pivot) eliminate(row, drifts[i] / drifts[pivot], left[pivot]);
+    const changes = left.map((row) => changeAlong(row, vector));
+    const pivot = changes.reduce((best, value, i) => (Math.abs(value) > Math.abs(changes[best]) ? i : best), 0);
+    if (!changes[pivot]) return left;
+    for (const [i, row] of left.entries()) if (i !== pivot) eliminate(row, changes[i] / changes[pivot], left[pivot]);
     return left.filter((_, i) => i !== pivot);
   }, rows);
 }

@@ -1,11 +1,12 @@
 /** What a fit says about aliased columns, a singular covariance matrix, or a search that failed. */
 import type { Stop } from "@ockham/core-wasm";
-import type { Design, RandomTerm } from "../formula/design.ts";
+import type { CodedTerm, Design, RandomTerm } from "../formula/design.ts";
+import { columnsOf } from "../formula/expression.ts";
+import { printRandomTerm } from "../formula/formula.ts";
 import type { Note } from "../notes.ts";
 import { listed } from "../wording.ts";
 import type { VarianceComponent } from "./model.ts";
 
-const INTERCEPT = "(Intercept)";
 /** The kernel's bound for a singular value that counts as zero. */
 const SINGULAR = 1e-4;
 
@@ -47,11 +48,36 @@ export function singularNote(term: RandomTerm, component: VarianceComponent, sin
   return { code: "singular", message: `The fit is singular, which does not make it wrong: ${limit}.` };
 }
 
-function zeroVariances({ names, group }: RandomTerm, singularValues: Float64Array): string {
-  const zero = names.filter((_, i) => singularValues[i] < SINGULAR);
-  const subject = `the ${zero.length === 1 ? "variance" : "variances"} of ${listed(zero)} for ${group.name}`;
-  const removed = zero.length === names.length ? "this term" : `the random ${listed(zero.map(effectName))}`;
-  return `${subject} ${zero.length === 1 ? "is" : "are"} 0. The model without ${removed} fits as well`;
+/** The slope term that one of a random term's columns belongs to; undefined for the intercept. */
+function ownerOf({ terms }: RandomTerm, column: number): CodedTerm | undefined {
+  return terms.find(({ start, count }) => column >= start && column < start + count);
+}
+
+/** The columns of a term's factors that are coded against a reference level. */
+function treatmentCoded({ terms }: RandomTerm): string[] {
+  const factors = terms.flatMap(({ variables }) => variables).filter(({ contrasts, coding }) => contrasts && !coding);
+  return columnsOf(factors.map(({ expression }) => expression));
+}
+
+const sumCoding = (factors: string[]): string =>
+  `${listed(factors)} coded to sum to zero, by --contrasts ${factors.map((name) => `${name}=sum`).join(",")}`;
+
+function zeroVariances(term: RandomTerm, singularValues: Float64Array): string {
+  const { names, group } = term;
+  const isZero = (column: number): boolean => singularValues[column] < SINGULAR;
+  const zero = [...names.keys()].filter(isZero);
+  const [subject, verb] = zero.length === 1 ? ["variance", "is"] : ["variances", "are"];
+  const found = `the ${subject} of ${listed(zero.map((column) => names[column]))} for ${group.name} ${verb} 0`;
+  if (zero.length === names.length) return `${found}. The model without this term fits as well`;
+  // A formula can drop a factor's columns only all together.
+  const owners = [...new Set(zero.map((column) => ownerOf(term, column)))];
+  const whole = owners.filter((owner) => names.every((_, column) => ownerOf(term, column) !== owner || isZero(column)));
+  const sentences = [found];
+  if (whole.length > 0) sentences.push(`The model with ${without(term, whole)} in place of this term fits as well`);
+  const factors = treatmentCoded(term);
+  if (factors.length > 0)
+    sentences.push(`This fit depends on the reference level, so try it with ${sumCoding(factors)}`);
+  return sentences.join(". ");
 }
 
 function correlatedLimit(term: RandomTerm, { correlation }: VarianceComponent, singularValues: Float64Array): string {
@@ -61,17 +87,32 @@ function correlatedLimit(term: RandomTerm, { correlation }: VarianceComponent, s
     const j = correlation[i].findIndex((value, column) => column < i && Math.abs(value) > 0.9999);
     if (j < 0) continue;
     const value = correlation[i][j] > 0 ? "1" : "−1";
-    return `the correlation of ${names[j]} and ${names[i]} for ${group.name} is ${value}. ${simpler(names[i])}`;
+    return `the correlation of ${names[j]} and ${names[i]} for ${group.name} is ${value}. ${simpler(term, i)}`;
   }
   const rank = singularValues.filter((value) => value >= SINGULAR).length;
   const subject = `the ${names.length} random effects for ${group.name}`;
-  return `${subject} vary in only ${rank} ${rank === 1 ? "direction" : "directions"}. ${simpler(names[names.length - 1])}`;
+  return `${subject} vary in only ${rank} ${rank === 1 ? "direction" : "directions"}. ${simpler(term, names.length - 1)}`;
 }
 
-function simpler(name: string): string {
-  return `Try the model without the random ${effectName(name)}, or with || in place of | to remove the correlations`;
+/** A term as it is written without some of its slopes, or its intercept (undefined). */
+function without({ specification, terms }: RandomTerm, gone: (CodedTerm | undefined)[]): string {
+  // The columns of a factor with no reference level hold the intercept.
+  const heldIntercept = gone.some((term) => term?.variables.every(({ levels, contrasts }) => levels && !contrasts));
+  const kept = terms.filter((term) => !gone.includes(term));
+  const intercept = heldIntercept || (specification.intercept && !gone.includes(undefined));
+  const lone = kept.length === 0 && { correlated: true, structure: undefined, hom: undefined };
+  return printRandomTerm({ ...specification, intercept, terms: kept, ...lone });
 }
 
-function effectName(name: string): string {
-  return name === INTERCEPT ? "intercept" : `slope of ${name}`;
+/** Without their correlations, the effects of a treatment-coded factor would depend on its reference level. */
+function simpler(term: RandomTerm, column: number): string {
+  const { specification } = term;
+  const advice = `Try ${without(term, [ownerOf(term, column)])} in place of this term`;
+  const byLevel = term.terms.some(({ variables }) => variables.some(({ levels, contrasts }) => levels && !contrasts));
+  if (specification.structure || byLevel) return advice;
+  const uncorrelated = printRandomTerm({ ...specification, correlated: false });
+  const factors = treatmentCoded(term);
+  return factors.length === 0
+    ? `${advice}, or ${uncorrelated} to remove the correlations`
+    : `${advice}. To remove only the correlations, write ${uncorrelated} with ${sumCoding(factors)}, or the fit would depend on the reference level`;
 }

@@ -1,10 +1,15 @@
 /** A model's predictions and its random effects, as results that can be rendered. */
 
+import type { Design } from "../formula/design.ts";
+import { Frame } from "../formula/frame.ts";
+import { clusterLabels, groupingOf } from "../formula/grouping.ts";
+import { codeRows } from "../formula/new-rows.ts";
 import { designTable } from "../formula/rows.ts";
 import type { Note } from "../notes.ts";
 import { estimateColumn, noteBlocks } from "../report/blocks.ts";
 import type { Block, Document } from "../report/document.ts";
-import { type Data, toTable } from "../table/table.ts";
+import { type Data, type Table, toTable } from "../table/table.ts";
+import { counted, listed, quoted } from "../wording.ts";
 import { type RandomEffects, randomEffects } from "./effects.ts";
 import type { Model } from "./model.ts";
 import { type PredictOptions, predict } from "./predict.ts";
@@ -36,7 +41,24 @@ export function listPredictions(model: Model, data?: Data, options: PredictOptio
     const residual = observed === null || predicted === null ? null : observed - predicted;
     return { row: table.rowNumber(row), predicted, observed, residual };
   });
-  return { formula: model.formula, predictions, notes: model.notes };
+  const unmatched = data && options.random !== false ? newClusterNotes(design, table) : [];
+  return { formula: model.formula, predictions, notes: [...model.notes, ...unmatched] };
+}
+
+/** A label that is spelt otherwise than in the fitted data, as 1 is for 01, would pass for a new cluster unseen. */
+function newClusterNotes(design: Design, table: Table): Note[] {
+  const { rows, random } = codeRows(design, table);
+  const frame = new Frame(table, rows);
+  const messages = design.random.flatMap(({ group, specification }, term) => {
+    const own = groupingOf(specification.group, frame);
+    const unmatched = own.codes.filter((_, row) => random[term].codes[row] < 0);
+    if (unmatched.length === 0) return [];
+    const labels = clusterLabels(own);
+    const names = [...new Set(unmatched)].map((code) => quoted(labels[code]));
+    const known = listed(clusterLabels(group).map(quoted), 3);
+    return `In ${counted(unmatched.length, "row")}, ${group.name} is ${listed(names, 5)}, which the model has not seen, so the effects of ${group.name} are taken as 0. Its fitted labels are ${known}.`;
+  });
+  return [...new Set(messages)].map((message) => ({ code: "new-clusters", message }));
 }
 
 /** The result of the `effects` command. */

@@ -3,6 +3,7 @@
 import { addColumns } from "@ockham/core-wasm";
 import { type CodedRows, codeRows } from "../formula/new-rows.ts";
 import { designTable } from "../formula/rows.ts";
+import { checkOptions, is, type OptionRules } from "../options.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { termEffects } from "./effects.ts";
 import { nullSpace } from "./estimability.ts";
@@ -17,14 +18,19 @@ export interface PredictOptions {
   scale?: "response" | "link";
 }
 
+export const predictRules: OptionRules<PredictOptions> = { random: is.flag, scale: is.oneOf(["response", "link"]) };
+
 /** The fitted value of each row that the model used. */
-export function fitted(model: Model, { random = true, scale }: PredictOptions = {}): number[] {
+export function fitted(model: Model, options: PredictOptions = {}): number[] {
+  checkOptions(options, predictRules);
+  const { random = true, scale } = options;
   return Array.from(linearPredictor(model, random ? termEffects(model) : []), onScale(model, scale));
 }
 
 /** The outcome less its fitted value, for each row that the model used. */
-export function residuals(model: Model, { random = true }: Pick<PredictOptions, "random"> = {}): number[] {
-  return fitted(model, { random }).map((mean, row) => model.design.outcome[row] - mean);
+export function residuals(model: Model, options: Pick<PredictOptions, "random"> = {}): number[] {
+  checkOptions(options, { random: is.flag });
+  return fitted(model, options).map((mean, row) => model.design.outcome[row] - mean);
 }
 
 /**
@@ -36,6 +42,7 @@ export function predict(
   data: Data = designTable(model.design),
   options: PredictOptions = {},
 ): (number | null)[] {
+  checkOptions(options, predictRules);
   const { random = true, scale } = options;
   const table = toTable(data);
   const coded = codeRows(model.design, table, { random });

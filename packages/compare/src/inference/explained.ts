@@ -1,8 +1,8 @@
 /** How much of the outcome a model explains: sums of squares, the ICC and R². */
-import { crossProducts, standardDeviation } from "@ockham/core-wasm";
 import { fixedPart } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
-import { dot, meanOf } from "../sums.ts";
+import { dot, meanOf, sumOf } from "../sums.ts";
+import { frequenciesOf, momentsOf, sharedVariance, varianceParts } from "./variance-parts.ts";
 
 /** A linear regression's sums of squares. With no intercept they are taken about zero. */
 export interface SumsOfSquares {
@@ -13,10 +13,19 @@ export interface SumsOfSquares {
   adjustedR2: number;
 }
 
+/** The ICC at one level, of the variance that the fixed effects leave. */
+export interface LevelShare {
+  group: string;
+  /** This grouping's own share. */
+  share: number;
+  /** With the shares of the groupings around it: the correlation of two rows of one of its clusters. */
+  correlation: number;
+}
+
 /** Shares of a mixed model's variance; outside the Gaussian family, on the latent scale. */
 export interface VarianceShares {
   /** The random effects' share of what the fixed effects leave (adjusted), and of the whole (unadjusted). */
-  icc: { adjusted: number; unadjusted: number };
+  icc: { adjusted: number; unadjusted: number; levels: LevelShare[] };
   /** The fixed effects' share. */
   r2Marginal: number;
   /** The share of the fixed and random effects together. */
@@ -44,36 +53,19 @@ export function sumsOfSquares({ design, n, sigma, coefficients }: Model): SumsOf
   return { rss, tss, ess: tss - rss, r2: 1 - rss / tss, adjustedR2: 1 - rss / df / (tss / (n - Number(intercept))) };
 }
 
-/** Johnson's mean over rows of zᵀΣz, summed over the terms. */
-function randomVariance({ design, n, random }: Model): number {
-  let total = 0;
-  for (const [t, { columns }] of design.random.entries()) {
-    const { sd, correlation } = random[t];
-    crossProducts(columns, n).forEach((product, at) => {
-      const [i, j] = [Math.floor(at / sd.length), at % sd.length];
-      total += (sd[i] * sd[j] * correlation[i][j] * product) / n;
-    });
-  }
-  return total;
-}
-
-/** The logistic distribution's variance, and for counts the log-normal approximation at the mean count. */
-function residualVariance(model: Model): number {
-  const { family, sigma } = model;
-  const { weights, outcome } = model.design;
-  if (family === "gaussian")
-    return (sigma as number) ** 2 * (weights ? meanOf(weights.map((weight) => 1 / weight)) : 1);
-  if (family === "binomial") return Math.PI ** 2 / 3;
-  return Math.log1p(1 / meanOf(outcome) + 1 / (model.theta ?? Number.POSITIVE_INFINITY));
-}
-
 export function varianceShares(model: Model): VarianceShares {
-  const fixed = standardDeviation(fixedPart(model)) ** 2;
-  const random = randomVariance(model);
-  const unexplained = random + residualVariance(model);
+  const fixed = momentsOf(fixedPart(model), frequenciesOf(model.design)).variance;
+  const parts = varianceParts(model);
+  const random = sumOf(parts.groups.map(({ variance }) => variance));
+  const unexplained = random + parts.residual;
   const total = fixed + unexplained;
+  const levels = parts.groups.map(({ group, variance }) => ({
+    group: group.name,
+    share: variance / unexplained,
+    correlation: sharedVariance(parts, group) / unexplained,
+  }));
   return {
-    icc: { adjusted: random / unexplained, unadjusted: random / total },
+    icc: { adjusted: random / unexplained, unadjusted: random / total, levels },
     r2Marginal: fixed / total,
     r2Conditional: (fixed + random) / total,
   };

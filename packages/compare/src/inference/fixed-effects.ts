@@ -2,7 +2,7 @@
 import { matrixProduct, OckhamError } from "@ockham/core-wasm";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
-import { checkedChoice } from "./heading.ts";
+import { is, type OptionRules } from "../options.ts";
 import { kenwardRoger } from "./kenward-roger.ts";
 import { type Likelihood, withLikelihood } from "./likelihood.ts";
 import { stack, transpose } from "./matrix.ts";
@@ -21,6 +21,8 @@ export interface DfOption {
   df?: DfMethod;
 }
 
+export const dfRules: OptionRules<DfOption> = { df: is.oneOf(dfMethods) };
+
 /** Gives the distribution of linear combinations of a model's coefficients, one a row. */
 export type Combinations = (rows: Float64Array) => Sampling;
 
@@ -29,7 +31,6 @@ export function readable(
   given: Model,
   { df = "satterthwaite" }: DfOption = {},
 ): { model: Model; dfMethod: DfMethod | null } {
-  checkedChoice("df", df, dfMethods);
   if (given.family !== "gaussian" && df === "kenward-roger") {
     throw new OckhamError("invalid-option", "Kenward-Roger's method is for Gaussian models. Leave out --df.");
   }

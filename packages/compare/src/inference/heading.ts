@@ -1,5 +1,4 @@
 /** What every reading of one model says first: which model it is, and how it was fitted. */
-import { OckhamError } from "@ockham/core-wasm";
 import type { Model } from "../fit/model.ts";
 import type { Family } from "../formula/design.ts";
 import type { Note } from "../notes.ts";
@@ -39,22 +38,4 @@ export function headingOf({ formula, family, reml, quadrature, n, notes, design 
 export interface LevelOption {
   /** Between 0 and 1. Default: 0.95. */
   level?: number;
-}
-
-export function checkedLevel({ level = 0.95 }: LevelOption): number {
-  if (level > 0 && level < 1) return level;
-  throw new OckhamError(
-    "invalid-option",
-    `The level of an interval lies between 0 and 1, as 0.95 does; ${level} does not.`,
-  );
-}
-
-/** Refuses a value that is not one of an option's choices. */
-export function checkedChoice<Choice extends string>(
-  option: string,
-  value: Choice,
-  choices: readonly Choice[],
-): Choice {
-  if (choices.includes(value)) return value;
-  throw new OckhamError("invalid-option", `${option} cannot be "${value}". Choose from ${choices.join(", ")}.`);
 }

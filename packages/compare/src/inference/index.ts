@@ -7,4 +7,4 @@ export { termsDocument } from "./documents/terms.ts";
 export type { DfMethod, DfOption } from "./fixed-effects.ts";
 export { type Contrast, type MarginalMean, type Means, type MeansOptions, means } from "./means.ts";
 export { type CoefficientTest, type RandomSummary, type Summary, type SummaryOptions, summarize } from "./summary.ts";
-export { type Terms, type TermTest, terms } from "./terms.ts";
+export { type Terms, type TermsOptions, type TermTest, terms } from "./terms.ts";

@@ -5,17 +5,22 @@ import { columnsOf } from "../formula/expression.ts";
 import { expressionsOf } from "../formula/formula.ts";
 import type { Predictor } from "../formula/new-rows.ts";
 import type { Note } from "../notes.ts";
-import { counted, listed } from "../wording.ts";
-import { combine } from "./matrix.ts";
+import { is, type OptionRules } from "../options.ts";
+import { numberColumn } from "../table/column.ts";
+import { counted, grouped, listed } from "../wording.ts";
+import type { Comparisons } from "./contrasts.ts";
+import { combine, rowsOf, stack } from "./matrix.ts";
 import {
+  type Axes,
+  averageOffsets,
   averageRows,
+  axesOf,
   cellCount,
-  covariateAxis,
-  findPredictor,
+  existingCells,
   type GridAxis,
   type GridValues,
-  gridAxis,
-  gridPredictors,
+  gridValuesRule,
+  placesOf,
 } from "./reference-grid.ts";
 
 /** Which means to take. Each name is a column of the data that the fixed part uses. */
@@ -30,28 +35,48 @@ export interface GridOptions {
   at?: GridValues;
 }
 
+export const gridRules: OptionRules<GridOptions> = {
+  of: is.oneOrMore(is.column),
+  by: is.oneOrMore(is.column),
+  trend: is.column,
+  at: gridValuesRule,
+};
+
+/** One mean or slope: its place on each axis of `of` and then of `by`, its weights on the design's columns, and its offset. */
+export interface GridCell {
+  places: number[];
+  row: Float64Array;
+  offset: number;
+}
+
 export interface MeansGrid {
   of: GridAxis[];
   by: GridAxis[];
   others: GridAxis[];
   trend: string | null;
-  /** For each combination, with `of` changing fastest: its weights on the design's columns, and its offset. */
-  rows: Float64Array[];
-  offsets: Float64Array;
+  /** For each combination of `by`, those of `of` that exist, with the first column changing fastest. */
+  groups: GridCell[][];
   notes: Note[];
 }
 
 const MOST_MEANS = 10_000;
+const MOST_COMPARED = 2_000;
 const MOST_PAIRS = 200_000;
 
-/** Half the span of a slope's central difference, as a share of the covariate's SD. */
-const SLOPE_STEP = 1e-3;
+/** The shortest step of a slope's difference is then 10⁻¹³ of the covariate's SD. */
+const MOST_STEPS = 12;
 
 const invalid = (message: string): OckhamError => new OckhamError("invalid-option", message);
 
-function checkSize(of: GridAxis[], by: GridAxis[]): void {
+function checkSize(of: GridAxis[], by: GridAxis[], comparisons: Comparisons): void {
   const [size, groups] = [cellCount(of), cellCount(by)];
-  const pairs = (groups * size * (size - 1)) / 2;
+  const pairsAmong = (count: number): number => (count * (count - 1)) / 2;
+  const products = of.reduce((count, { labels }) => count * pairsAmong(labels.length), 1);
+  const pairs = groups * { pairs: pairsAmong(size), interaction: products, versus: size, contrast: 0 }[comparisons];
+  if (size > MOST_COMPARED) {
+    const found = `That would compare ${counted(size, "mean")} at once, and the limit is ${grouped(MOST_COMPARED)}`;
+    throw new OckhamError("too-large", `${found}. Choose some levels with --at, or move a column to --by.`);
+  }
   if (size * groups <= MOST_MEANS && pairs <= MOST_PAIRS) return;
   const asked = `${counted(size * groups, "mean")} and ${counted(pairs, "pair")}`;
   const limits = `${counted(MOST_MEANS, "mean")} and ${counted(MOST_PAIRS, "pair")}`;
@@ -61,38 +86,66 @@ function checkSize(of: GridAxis[], by: GridAxis[]): void {
   );
 }
 
-/** The rows' derivatives with respect to a covariate. */
-function slopeRows(
-  design: Design,
-  axes: GridAxis[],
-  compared: GridAxis[],
-  covariate: Predictor,
-): ReturnType<typeof averageRows> {
+/**
+ * The derivative at 0 of each of some values, by central differences over ever shorter steps. Each value keeps the
+ * estimate that changed least: longer steps feel the curve, or leave the function's domain, and shorter ones rounding.
+ */
+function derivatives(valuesAt: (shift: number) => Float64Array, scale: number): Float64Array | null {
+  const size = valuesAt(0).length;
+  const [best, errors] = [new Float64Array(size), new Float64Array(size).fill(Number.POSITIVE_INFINITY)];
+  const settled = new Uint8Array(size);
+  let last: Float64Array | undefined;
+  // A power of two is added to a value without rounding.
+  let step = 2 ** Math.floor(Math.log2(scale) - 10);
+  for (let tries = 0; tries < MOST_STEPS && settled.includes(0); tries++, step /= 8) {
+    let slopes: Float64Array;
+    try {
+      slopes = combine([0.5 / step, -0.5 / step], [valuesAt(step), valuesAt(-step)]);
+    } catch (error) {
+      if (error instanceof OckhamError) continue;
+      throw error;
+    }
+    for (let i = 0; last && i < size; i++) {
+      if (settled[i]) continue;
+      const change = Math.abs(slopes[i] - last[i]);
+      settled[i] = Number(change >= errors[i] || change <= 1e-9 * Math.abs(slopes[i]));
+      // The error of a central difference falls with the square of the step, by 64 each time.
+      if (change < errors[i]) [best[i], errors[i]] = [slopes[i] + (slopes[i] - last[i]) / 63, change];
+    }
+    last = slopes;
+  }
+  return errors.every((error, i) => error <= 1e-3 * (Math.abs(best[i]) + 1 / scale)) ? best : null;
+}
+
+/** Each cell's row of the model matrix, with its offset at the end. */
+function meanRows(design: Design, axes: GridAxis[], compared: GridAxis[]): Float64Array {
+  const offsets = averageOffsets(design, axes, compared);
+  return stack(averageRows(design, design, axes, compared).map((row, cell) => [...row, offsets[cell]]));
+}
+
+/** The derivatives of `meanRows` with respect to a covariate. */
+function slopeRows(design: Design, axes: GridAxis[], compared: GridAxis[], covariate: Predictor): Float64Array {
   const { name } = covariate;
   if (covariate.levels) throw invalid(`${name} is a factor, so it has no slope. Compare its levels with --of ${name}.`);
   const axis = axes.find((candidate) => candidate.name === name) as GridAxis;
-  const step = SLOPE_STEP * standardDeviation(covariate.values);
-  const [ahead, behind] = [step, -step].map((shift) => {
-    const moved = covariateAxis(
-      name,
-      (axis.values as number[]).map((value) => value + shift),
-    );
+  const shifted = (shift: number): Float64Array => {
+    const values = Float64Array.from(axis.values as number[], (value) => value + shift);
+    const moved = { ...axis, cells: numberColumn(name, values) };
     const swap = (list: GridAxis[]): GridAxis[] => list.map((own) => (own === axis ? moved : own));
-    return averageRows(design, swap(axes), swap(compared));
-  });
-  const slope = (a: Float64Array, b: Float64Array): Float64Array =>
-    combine([1, -1], [a, b]).map((change) => change / (2 * step));
-  return {
-    rows: ahead.rows.map((row, i) => slope(row, behind.rows[i])),
-    offsets: slope(ahead.offsets, behind.offsets),
+    return meanRows(design, swap(axes), swap(compared));
   };
+  const slopes = derivatives(shifted, standardDeviation(covariate.values) || 1);
+  if (slopes) return slopes;
+  const found = `The model has a step or an end at ${name} = ${listed(axis.labels)}, so it has no slope there`;
+  throw invalid(`${found}. Choose another value with --at.`);
 }
 
 /** Averaging over a factor hides its interaction with what is compared. */
 function interactionNotes(design: Design, of: GridAxis[], others: GridAxis[], trend?: Predictor): Note[] {
   const hidden = others.filter(
-    ({ name, labels }) =>
+    ({ name, labels, nest }) =>
       labels.length > 1 &&
+      !nest &&
       design.terms.some((term) => {
         const columns = columnsOf(expressionsOf([term]));
         const concerns = trend ? columns.includes(trend.name) : of.some((axis) => columns.includes(axis.name));
@@ -109,9 +162,12 @@ function interactionNotes(design: Design, of: GridAxis[], others: GridAxis[], tr
   ];
 }
 
-export function meansGrid(design: Design, options: GridOptions): MeansGrid {
-  const predictors = gridPredictors(design);
-  const find = (name: string): Predictor => findPredictor(predictors, name);
+export function meansGrid(
+  design: Design,
+  options: GridOptions,
+  comparisons: Comparisons,
+  { find, make }: Axes = axesOf(design),
+): MeansGrid {
   const [of, by] = [options.of, options.by].map((names) => [names ?? []].flat().map(find));
   const trend = options.trend === undefined ? undefined : find(options.trend);
   const compared = [...of, ...by];
@@ -119,23 +175,36 @@ export function meansGrid(design: Design, options: GridOptions): MeansGrid {
     throw invalid("Name the column whose means you want with --of, or a slope's covariate with --trend.");
   const repeated = compared.find((predictor, i) => compared.indexOf(predictor) < i);
   if (repeated) throw invalid(`${repeated.name} is named twice in --of and --by. Name it once.`);
-  const chosen = new Map(Object.entries(options.at ?? {}).map(([name, values]) => [find(name), values]));
-  const axisOf = (predictor: Predictor): GridAxis =>
-    gridAxis(design, predictor, compared.includes(predictor), chosen.get(predictor));
+  const axes = make(options.at, compared);
+  const shown = compared.map(({ name }) => axes.find((axis) => axis.name === name) as GridAxis);
   const grid = {
-    of: of.map(axisOf),
-    by: by.map(axisOf),
-    others: predictors.filter((predictor) => !compared.includes(predictor)).map(axisOf),
+    of: shown.slice(0, of.length),
+    by: shown.slice(of.length),
+    others: axes.filter((axis) => !shown.includes(axis)),
   };
-  checkSize(grid.of, grid.by);
-  const [shown, axes] = [
-    [...grid.of, ...grid.by],
-    [...grid.of, ...grid.by, ...grid.others],
-  ];
+  checkSize(grid.of, grid.by, comparisons);
+  const width = design.fixed.names.length;
+  const rows = rowsOf(trend ? slopeRows(design, axes, shown, trend) : meanRows(design, axes, shown), width + 1);
+  const size = cellCount(grid.of);
+  const groups: GridCell[][] = Array.from({ length: cellCount(grid.by) }, () => []);
+  existingCells(axes, shown).forEach((exists, cell) => {
+    const [row, offset] = [rows[cell].subarray(0, width), rows[cell][width]];
+    if (exists) groups[Math.floor(cell / size)].push({ places: placesOf(shown, cell), row, offset });
+  });
   return {
     ...grid,
     trend: trend?.name ?? null,
-    ...(trend ? slopeRows(design, axes, shown, trend) : averageRows(design, axes, shown)),
+    groups: groups.filter((cells) => cells.length > 0),
     notes: interactionNotes(design, grid.of, grid.others, trend),
+  };
+}
+
+/** The labels of one group's cells, such as `high` or `A, high`, and the group's own. */
+export function labelsOf({ of, by }: MeansGrid, cells: GridCell[]): { labels: string[]; by: string | null } {
+  const label = (axes: GridAxis[], places: number[]): string =>
+    axes.map(({ labels }, k) => labels[places[k]]).join(", ");
+  return {
+    labels: cells.map(({ places }) => (of.length > 0 ? label(of, places) : "overall")),
+    by: by.length > 0 ? label(by, cells[0].places.slice(of.length)) : null,
   };
 }

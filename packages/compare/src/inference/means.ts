@@ -1,48 +1,56 @@
-/** Estimated marginal means and simple slopes, with all their pairs. */
-
+/** Estimated marginal means and simple slopes, with comparisons among them. */
 import { OckhamError } from "@ockham/core-wasm";
-import { drift, type NullVector, nullSpace, overCoefficients } from "../fit/estimability.ts";
-import { inverseLink } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
-import { checkOptions, is } from "../options.ts";
-import { type Adjustment, adjustments, testPairs } from "./adjustment.ts";
-import {
-  type Combinations,
-  combinationsOf,
-  type DfMethod,
-  type DfOption,
-  readable,
-  requireConverged,
-} from "./fixed-effects.ts";
-import { checkedChoice, checkedLevel, headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
-import { addScaled, stack } from "./matrix.ts";
-import { type GridOptions, type MeansGrid, meansGrid } from "./means-grid.ts";
-import { cellCount, type GridAxis, placesOf } from "./reference-grid.ts";
-import { single } from "./sampling.ts";
+import type { Note } from "../notes.ts";
+import { checkOptions, is, type OptionRules } from "../options.ts";
+import { sumOf } from "../sums.ts";
+import { listed } from "../wording.ts";
+import { type Adjustment, testFamily } from "./adjustment.ts";
+import { type CellEstimator, cellEstimator } from "./cell-estimates.ts";
+import { type Comparisons, type ContrastOptions, comparisonsOf, contrastRules, listComparisons } from "./contrasts.ts";
+import { type DfMethod, type DfOption, dfRules, readable, requireConverged } from "./fixed-effects.ts";
+import { headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
+import { type GridCell, type GridOptions, gridRules, labelsOf, type MeansGrid, meansGrid } from "./means-grid.ts";
+import { type Nesting, nestings } from "./nested-factors.ts";
+import { type OutcomeScale, outcomeScale, type ScaleNames } from "./outcome-scale.ts";
+import type { GridAxis } from "./reference-grid.ts";
+import { alone } from "./sampling.ts";
+import { rowSpread } from "./variance-parts.ts";
 import { type Ranged, transformed, UNTESTED, type WaldTest, waldTester } from "./wald.ts";
 
 /** The options of `means`. */
-export interface MeansOptions extends GridOptions, DfOption, LevelOption {
-  /** Default: "tukey". */
-  adjust?: Adjustment;
-}
+export interface MeansOptions extends GridOptions, ContrastOptions, DfOption, LevelOption {}
+
+export const meansRules: OptionRules<MeansOptions> = {
+  ...gridRules,
+  ...contrastRules,
+  ...dfRules,
+  level: is.probability,
+};
 
 /** A marginal mean or a simple slope, on the link scale. One that is not estimable is null throughout. */
 export interface MarginalMean extends WaldTest {
   level: string;
+  /** Where `of` is one covariate: its value. */
+  value?: number;
   /** The level of `by`, if there is one. */
   by: string | null;
-  /** A generalised model's mean as a probability or an expected count. */
+  /** The mean turned back to the outcome's scale, from a link or from a logged outcome. */
   response?: (Ranged & { se: number }) | null;
 }
 
-/** The first mean less the second, with its p-value and interval adjusted within its level of `by`. */
+/** A weighted sum of means, with its p-value and interval adjusted within its level of `by`. */
 export interface Contrast extends WaldTest {
-  first: string;
-  second: string;
+  label: string;
+  /** For a difference of two means, which is the first less the second; otherwise null. */
+  first: string | null;
+  second: string | null;
   by: string | null;
-  /** A generalised model's odds ratio or rate ratio. */
+  /** The difference as a ratio of odds, of rates or of geometric means. */
   ratio?: Ranged | null;
+  /** For a Gaussian model's means: the estimate over `rowSd`. */
+  d?: number | null;
+  dInterval?: { lower: number; upper: number } | null;
 }
 
 /** What `means` returns. */
@@ -53,122 +61,108 @@ export interface Means extends ModelHeading {
   /** The columns that were averaged over, and those that were held at one value. */
   averaged: string[];
   held: { name: string; value: string }[];
+  nested: Nesting[];
+  comparisons: Comparisons;
+  /** The weights of the planned contrasts. */
+  weights: ContrastOptions["contrast"] | null;
   adjust: Adjustment;
   level: number;
   dfMethod: DfMethod | null;
+  /** Null where the estimates are on the outcome's own scale. */
+  scale: ScaleNames | null;
+  /** The SD of one row, random effects included, by which d is scaled. Null where there is no d. */
+  rowSd: number | null;
   means: MarginalMean[];
   contrasts: Contrast[];
 }
 
-/** A combination's label, such as `high` or `A, high`. */
-function labelOf(axes: GridAxis[], cell: number): string {
-  return placesOf(axes, cell)
-    .map((place, k) => axes[k].labels[place])
-    .join(", ");
-}
-
-/** The mean through the inverse link, with its SE by the delta method. */
-function onResponseScale(family: Model["family"], mean: WaldTest): MarginalMean["response"] {
-  const logistic = family === "binomial";
-  const range = transformed(mean, inverseLink[family]);
-  return range && { ...range, se: (mean.se as number) * range.estimate * (logistic ? 1 - range.estimate : 1) };
-}
-
-/** The directions in which the data leave the coefficients free. Under separation they run to infinity along some. */
-function freeDirections(model: Model): NullVector[] {
-  const separated = (model.separation?.directions ?? []).map((direction) =>
-    model.columns.map((column, j) => ({ column, weight: direction[j] })),
-  );
-  return [...nullSpace(model), ...separated];
-}
-
-/** What all the levels of `by` share. */
+/** What all the levels of `by` share. `scale` is null where nothing is turned back. */
 interface Setting {
-  model: Model;
+  options: ContrastOptions;
   grid: MeansGrid;
-  combinations: Combinations;
-  free: NullVector[];
+  estimator: CellEstimator;
   adjust: Adjustment;
   level: number;
+  scale: OutcomeScale | null;
+  spread: { sd: number; df: number } | null;
 }
 
-/** The means within one level of `by`, and their pairs. */
-function compareWithin(setting: Setting, group: number): { means: MarginalMean[]; contrasts: Contrast[] } {
-  const { model, grid, combinations, free, adjust, level } = setting;
-  const size = cellCount(grid.of);
-  const rows = grid.rows.slice(group * size, (group + 1) * size);
-  const sampling = combinations(stack(rows.map((row) => overCoefficients(model, row))));
-  addScaled(sampling.estimate, 1, grid.offsets.subarray(group * size));
-  const labels = rows.map((_, i) => (grid.of.length > 0 ? labelOf(grid.of, i) : "overall"));
-  const by = grid.by.length > 0 ? labelOf(grid.by, group) : null;
-  const backTransformed = model.family !== "gaussian" && grid.trend === null;
-  const estimate = (i: number, j?: number) => {
-    if (free.some((vector) => drift(rows[i], vector, j === undefined ? undefined : rows[j]) !== 0)) return null;
-    const value = single(sampling, i, j);
-    return value.se > 0 ? value : null;
-  };
+/** The mean turned back, with its SE by the delta method. */
+function turnedBack({ inverse, slope }: OutcomeScale, mean: WaldTest): MarginalMean["response"] {
+  const range = transformed(mean, inverse);
+  return range && { ...range, se: (mean.se as number) * slope(mean.estimate as number) };
+}
+
+/** d has the variance (se/s)² + d²/2ν for an SD s on ν df, and its interval spans as many SEs as the difference's. */
+function effectSize({ estimate, se, upper }: WaldTest, { sd, df }: { sd: number; df: number }): Partial<Contrast> {
+  if (estimate === null || se === null || upper === null) return { d: null, dInterval: null };
+  const d = estimate / sd;
+  const reach = ((upper - estimate) / se) * Math.sqrt((se / sd) ** 2 + d ** 2 / (2 * df));
+  return { d, dInterval: { lower: d - reach, upper: d + reach } };
+}
+
+/** The means within one level of `by`, and their comparisons. */
+function compareWithin(setting: Setting, cells: GridCell[]): { means: MarginalMean[]; contrasts: Contrast[] } {
+  const { options, grid, estimator, adjust, level, scale, spread } = setting;
+  const estimate = estimator(cells);
+  const { labels, by } = labelsOf(grid, cells);
+  const values = grid.of.length === 1 ? grid.of[0].values : null;
   const tester = waldTester(level);
   const means = labels.map((label, i): MarginalMean => {
-    const value = estimate(i);
-    const test = value ? tester(value) : UNTESTED;
-    return { level: label, by, ...test, ...(backTransformed && { response: onResponseScale(model.family, test) }) };
+    const found = estimate(alone(i));
+    const test = found ? tester(found) : UNTESTED;
+    const value = values && { value: values[cells[i].places[0]] };
+    return { level: label, ...value, by, ...test, ...(scale && { response: turnedBack(scale, test) }) };
   });
-  const pairs = labels.flatMap((first, i) =>
-    labels.slice(i + 1).map((second, k) => ({ first, second, value: estimate(i, i + 1 + k) })),
-  );
-  const tests = testPairs(
-    pairs.flatMap(({ value }) => value ?? []),
-    adjust,
-    level,
-  );
-  let tested = 0;
-  const contrasts = pairs.map(({ first, second, value }): Contrast => {
-    const test = value ? tests[tested++] : UNTESTED;
-    return { first, second, by, ...test, ...(backTransformed && { ratio: transformed(test, Math.exp) }) };
+  const comparisons = listComparisons(options, grid.of, cells, labels);
+  const estimates = comparisons.map(({ sum }) => estimate(sum));
+  const contrasts = testFamily(estimates, adjust, level).map((test, i): Contrast => {
+    const { label, first, second } = comparisons[i];
+    const ratio = scale?.names.ratio && { ratio: transformed(test, scale.ratio) };
+    return { label, first, second, by, ...test, ...ratio, ...(spread && effectSize(test, spread)) };
   });
   return { means, contrasts };
 }
 
+function blankNote({ separation }: Model): Note {
+  const cause = separation ? "a separated coefficient, an empty cell" : "an empty cell";
+  const cure = "Use --by or --at to keep to the levels that have data.";
+  const message = `What is left blank rests on ${cause} or an aliased column, or is fixed by the model. ${cure}`;
+  return { code: "not-estimable", message };
+}
+
+/** Rounded thirds are a common slip, and add a share of the overall mean to the contrast. */
+function weightNotes({ contrast = {} }: ContrastOptions): Note[] {
+  const uneven = Object.keys(contrast).filter((name) => {
+    const weights = contrast[name];
+    return Math.abs(sumOf(weights)) > 1e-9 * sumOf(weights.map(Math.abs));
+  });
+  if (uneven.length === 0) return [];
+  const found = `The weights of ${listed(uneven)} do not sum to zero, so the result depends on the outcome's origin, and is no contrast.`;
+  return [{ code: "uneven-weights", message: `${found} Write thirds exactly, as in --contrast rest=-1,1/3,1/3,1/3.` }];
+}
+
 /** Marginal means, which weight factor levels equally and hold covariates at their means; or with `trend`, slopes. */
 export function means(fitted: Model, options: MeansOptions = {}): Means {
-  const columns = is.oneOrMore(is.column);
-  checkOptions(options, {
-    of: columns,
-    by: columns,
-    trend: is.column,
-    at: is.mapping,
-    adjust: is.text,
-    df: is.text,
-    level: is.probability,
-  });
-  const level = checkedLevel(options);
-  const adjust = checkedChoice("adjust", options.adjust ?? "tukey", adjustments);
-  const grid = meansGrid(fitted.design, options);
+  checkOptions(options, meansRules);
+  const { level = 0.95 } = options;
+  const { comparisons, adjust } = comparisonsOf(options);
+  const grid = meansGrid(fitted.design, options, comparisons);
   const { model, dfMethod } = readable(fitted, options);
   requireConverged(model);
   if (model.coefficients.length === 0)
     throw new OckhamError("not-estimable", "The model has no fixed effects, and so no means.");
-  const setting = {
-    model,
-    grid,
-    combinations: combinationsOf(model, dfMethod),
-    free: freeDirections(model),
-    adjust,
-    level,
-  };
-  const groups = Array.from({ length: cellCount(grid.by) }, (_, group) => compareWithin(setting, group));
+  const scale = outcomeScale(model);
+  const slopes = grid.trend !== null;
+  const spread = model.family === "gaussian" && !slopes ? rowSpread(model) : null;
+  const estimator = cellEstimator(model, dfMethod);
+  const setting = { options, grid, estimator, adjust, level, scale: slopes ? null : scale, spread };
+  const groups = grid.groups.map((cells) => compareWithin(setting, cells));
   const [all, contrasts] = [groups.flatMap((own) => own.means), groups.flatMap((own) => own.contrasts)];
 
   const { notes, ...heading } = headingOf(model);
-  notes.push(...grid.notes);
-  if ([all, contrasts].some((tests) => tests.some(({ estimate }) => estimate === null))) {
-    const cause = model.separation ? "a separated coefficient, an empty cell" : "an empty cell";
-    const cure = "Use --by or --at to keep to the levels that have data.";
-    notes.push({
-      code: "not-estimable",
-      message: `What is left blank rests on ${cause} or an aliased column, or is fixed by the model. ${cure}`,
-    });
-  }
+  notes.push(...grid.notes, ...weightNotes(options));
+  if ([all, contrasts].some((tests) => tests.some(({ estimate }) => estimate === null))) notes.push(blankNote(model));
   const names = (axes: GridAxis[]): string[] => axes.map(({ name }) => name);
   return {
     ...heading,
@@ -177,6 +171,8 @@ export function means(fitted: Model, options: MeansOptions = {}): Means {
     trend: grid.trend,
     averaged: names(grid.others.filter(({ labels }) => labels.length > 1)),
     held: grid.others.flatMap(({ name, labels }) => (labels.length === 1 ? { name, value: labels[0] } : [])),
-    ...{ adjust, level, dfMethod, means: all, contrasts, notes },
+    nested: nestings([...grid.of, ...grid.by, ...grid.others].map(({ name, nest }) => [name, nest])),
+    ...{ comparisons, weights: options.contrast ?? null, adjust, level, dfMethod },
+    ...{ scale: scale?.names ?? null, rowSd: spread?.sd ?? null, means: all, contrasts, notes },
   };
 }

@@ -1,15 +1,18 @@
 /** The combinations of predictors at which marginal means are taken, and their rows of the model matrix. */
 import { OckhamError, standardDeviation } from "@ockham/core-wasm";
-import type { Design } from "../formula/design.ts";
+import { columnCount } from "../formula/coding.ts";
+import type { CodedTerm, Design } from "../formula/design.ts";
 import { columnsOf } from "../formula/expression.ts";
 import { expressionsOf } from "../formula/formula.ts";
 import { type CodedRows, codeRows, type Predictor, predictorsOf, type RowParts } from "../formula/new-rows.ts";
 import { designFrame, designTable } from "../formula/rows.ts";
+import { is } from "../options.ts";
 import { meanOf } from "../sums.ts";
 import { type Column, numberColumn, takeRows } from "../table/column.ts";
 import { matchName } from "../table/names.ts";
 import { Table } from "../table/table.ts";
 import { listed, nearestName, quoted } from "../wording.ts";
+import { type Nest, nestsOf, weightsWithin } from "./nested-factors.ts";
 
 /** The values at which one column of the data is held. */
 export interface GridAxis {
@@ -19,13 +22,17 @@ export interface GridAxis {
   values: number[] | null;
   /** The same values as cells of a table. */
   cells: Column;
+  /** Present for a factor that lies within others. */
+  nest?: Nest;
 }
 
 /** Values for some covariates, or some of a factor's levels, by the column's name. */
 export type GridValues = Readonly<Record<string, number | string | readonly (number | string)[]>>;
 
+export const gridValuesRule = is.mappingOf(is.oneOrMore(is.either(is.number, is.text)));
+
 /** The columns that the fixed terms and the offsets read. */
-export function gridPredictors(design: Design): Predictor[] {
+function gridPredictors(design: Design): Predictor[] {
   const predictors = predictorsOf(design);
   const frame = designFrame(design);
   const offsets = columnsOf(design.parsed.offsets.map(({ expression }) => expression));
@@ -34,7 +41,7 @@ export function gridPredictors(design: Design): Predictor[] {
 }
 
 /** The predictor that a user's name means. */
-export function findPredictor(predictors: Predictor[], wanted: string): Predictor {
+function findPredictor(predictors: Predictor[], wanted: string): Predictor {
   const names = predictors.map(({ name }) => name);
   const matches = matchName(names, wanted);
   if (matches.length === 1) return predictors[matches[0]];
@@ -44,7 +51,7 @@ export function findPredictor(predictors: Predictor[], wanted: string): Predicto
   throw new OckhamError("unknown-column", `The model's fixed part has no column ${quoted(wanted)}. ${cure}`);
 }
 
-export function covariateAxis(name: string, values: number[]): GridAxis {
+function covariateAxis(name: string, values: number[]): GridAxis {
   // The fewest digits, from five, that tell the values apart.
   const spell = (digits: number): string[] => values.map((value) => String(Number(value.toPrecision(digits))));
   const labels = [5, 8, 12, 17].map(spell).find((texts) => new Set(texts).size === values.length) ?? spell(17);
@@ -67,12 +74,7 @@ function chosenNumber(name: string, value: number | string): number {
 }
 
 /** A predictor's axis: the chosen values, or else all of a factor's levels and a covariate's mean. */
-export function gridAxis(
-  design: Design,
-  predictor: Predictor,
-  compared: boolean,
-  chosen?: GridValues[string],
-): GridAxis {
+function gridAxis(design: Design, predictor: Predictor, compared: boolean, chosen?: GridValues[string]): GridAxis {
   const { name, levels } = predictor;
   const wanted = chosen === undefined ? undefined : [chosen].flat();
   if (wanted?.length === 0)
@@ -94,6 +96,30 @@ export function gridAxis(
   for (let row = 0; row < design.n; row++) examples[predictor.codes[row]] = design.rows ? design.rows[row] : row;
   const rows = wanted ? Int32Array.from(labels, (label) => examples[levels.indexOf(label)]) : examples;
   return { name, labels, values: null, cells: takeRows(designTable(design).column(name), rows) };
+}
+
+/** A design's predictors, which a user's names pick out, and an axis for each. */
+export interface Axes {
+  find(name: string): Predictor;
+  /** In the order of the formula. Those that are `compared` have several values even if they are covariates. */
+  make(at: GridValues | undefined, compared?: Predictor[]): GridAxis[];
+}
+
+export function axesOf(design: Design): Axes {
+  const predictors = gridPredictors(design);
+  const find = (name: string): Predictor => findPredictor(predictors, name);
+  const nests = nestsOf(
+    predictors.filter((predictor) => predictor.levels !== null),
+    design.terms.map((term) => columnsOf(expressionsOf([term]))),
+  );
+  const make: Axes["make"] = (at = {}, compared = []) => {
+    const chosen = new Map(Object.entries(at).map(([name, values]) => [find(name), values]));
+    return predictors.map((predictor) => ({
+      ...gridAxis(design, predictor, compared.includes(predictor), chosen.get(predictor)),
+      nest: nests.get(predictor.name),
+    }));
+  };
+  return { find, make };
 }
 
 export const cellCount = (axes: GridAxis[]): number => axes.reduce((count, axis) => count * axis.labels.length, 1);
@@ -132,41 +158,87 @@ function codeGrid(design: Design, grid: Table, parts: RowParts): CodedRows {
     const subject = design.terms[0]?.label ?? "The offset";
     throw new OckhamError(
       "invalid-option",
-      `${subject} cannot be computed at the values of the means. Set others with --at.`,
+      `${subject} cannot be computed at the values where it is held. Set others with --at.`,
     );
   }
 }
 
 /**
- * For each combination of the `compared` axes, the mean row of the model matrix (aliased columns included) and the
- * mean offset over the other axes. Each term is averaged over its own columns alone, so the full grid is never made.
+ * Each of a grid's rows' share in the mean of its cell, where the cells are the combinations of the first `compared`
+ * of the `varied` axes. A nested factor's level counts only where it occurs, so a cell can have no rows that count.
+ */
+function sharesOf(varied: GridAxis[], compared: number): Float64Array {
+  const cells = cellCount(varied.slice(0, compared));
+  const shares = new Float64Array(cellCount(varied)).fill(1);
+  varied.forEach(({ nest, labels }, axis) => {
+    if (!nest) return;
+    const outers = nest.within.map((name) => varied.findIndex((other) => other.name === name));
+    const known = new Map<string, Float64Array>();
+    for (let row = 0; row < shares.length; row++) {
+      const places = placesOf(varied, row);
+      const levels = outers.map((outer) => varied[outer].labels[places[outer]]);
+      const key = JSON.stringify(levels);
+      const weights = known.get(key) ?? weightsWithin(nest, labels, levels);
+      known.set(key, weights);
+      shares[row] *= axis < compared ? Math.sign(weights[places[axis]]) : weights[places[axis]];
+    }
+  });
+  const totals = new Float64Array(cells);
+  for (let row = 0; row < shares.length; row++) totals[row % cells] += shares[row];
+  return shares.map((share, row) => share && share / totals[row % cells]);
+}
+
+/** The grid that an average over the named columns needs: the `compared` axes, those columns, and every nesting. */
+function gridOver(all: GridAxis[], compared: GridAxis[], names: string[]): { table: Table; shares: Float64Array } {
+  const needed = [...names, ...all.flatMap(({ name, nest }) => (nest ? [name, ...nest.within] : []))];
+  const varied = [...compared, ...all.filter((axis) => needed.includes(axis.name) && !compared.includes(axis))];
+  return { table: gridTable(all, varied), shares: sharesOf(varied, compared.length) };
+}
+
+/** For each combination of the `compared` axes, whether it exists: a site does only in its own area. */
+export function existingCells(all: GridAxis[], compared: GridAxis[]): boolean[] {
+  const exists = new Array<boolean>(cellCount(compared)).fill(false);
+  gridOver(all, compared, []).shares.forEach((share, row) => {
+    if (share > 0) exists[row % exists.length] = true;
+  });
+  return exists;
+}
+
+/**
+ * For each combination of the `compared` axes, the mean over the other axes of the columns of some terms, aliased
+ * ones included. Each term is averaged over its own columns alone, so the full grid is never made.
  */
 export function averageRows(
   design: Design,
+  { intercept, terms }: { intercept: boolean; terms: CodedTerm[] },
   all: GridAxis[],
   compared: GridAxis[],
-): { rows: Float64Array[]; offsets: Float64Array } {
+): Float64Array[] {
   const cells = cellCount(compared);
-  const rows = Array.from({ length: cells }, () => new Float64Array(design.fixed.names.length));
-  const offsets = new Float64Array(cells);
-  const gridOf = (names: string[]): Table =>
-    gridTable(all, [...compared, ...all.filter((axis) => names.includes(axis.name) && !compared.includes(axis))]);
-  if (design.intercept) for (const row of rows) row[0] = 1;
-  for (const term of design.terms) {
-    const grid = gridOf(columnsOf(expressionsOf([term])));
-    const { n, fixed } = codeGrid({ ...design, intercept: false, terms: [term] }, grid, {
-      random: false,
-      offset: false,
-    });
+  const rows = Array.from({ length: cells }, () => new Float64Array(columnCount(intercept, terms)));
+  if (intercept) for (const row of rows) row[0] = 1;
+  for (const term of terms) {
+    const { table, shares } = gridOver(all, compared, columnsOf(expressionsOf([term])));
+    const alone = { ...design, intercept: false, terms: [term] };
+    const { n, fixed } = codeGrid(alone, table, { random: false, offset: false });
     for (const { values, column } of fixed.blocks) {
       for (let row = 0; row < n; row++) {
         const place = typeof column === "number" ? column : column[row];
-        if (place >= 0) rows[row % cells][place] += ((values ? values[row] : 1) * cells) / n;
+        if (place >= 0) rows[row % cells][place] += (values ? values[row] : 1) * shares[row];
       }
     }
   }
-  const grid = gridOf(columnsOf(design.parsed.offsets.map(({ expression }) => expression)));
-  const { n, offset } = codeGrid({ ...design, terms: [] }, grid, { random: false });
-  for (let row = 0; offset && row < n; row++) offsets[row % cells] += (offset[row] * cells) / n;
-  return { rows, offsets };
+  return rows;
+}
+
+/** The mean offset of each combination of the `compared` axes. */
+export function averageOffsets(design: Design, all: GridAxis[], compared: GridAxis[]): Float64Array {
+  const offsets = new Float64Array(cellCount(compared));
+  if (!design.offset) return offsets;
+  const names = columnsOf(design.parsed.offsets.map(({ expression }) => expression));
+  const { table, shares } = gridOver(all, compared, names);
+  codeGrid({ ...design, terms: [] }, table, { random: false }).offset?.forEach((offset, row) => {
+    offsets[row % offsets.length] += offset * shares[row];
+  });
+  return offsets;
 }

@@ -43,19 +43,29 @@ export function project(
   };
 }
 
-/** The i-th estimate, or its difference from the j-th, with Satterthwaite's df = 2v²/Var(v) for its variance v. */
-export function single(sampling: Sampling, i: number, j?: number): { estimate: number; se: number; df: number } {
+/** A weighted sum of a few of the estimates. */
+export type Sum = { place: number; weight: number }[];
+
+/** A sum of the estimates, with Satterthwaite's df = 2v²/Var(v) for its variance v. */
+export function single(sampling: Sampling, sum: Sum): { estimate: number; se: number; df: number } {
   const { estimate, covariance, adjusted = covariance, degrees, sensitivities } = sampling;
-  const size = estimate.length;
-  const form = (m: Float64Array): number =>
-    m[i * size + i] + (j === undefined ? 0 : m[j * size + j] - 2 * m[i * size + j]);
-  const spread = sensitivities.reduce((sum, matrix) => sum + (form(matrix) / form(covariance)) ** 2, 0);
+  const form = (matrix: Float64Array): number => {
+    let total = 0;
+    for (const a of sum)
+      for (const b of sum) total += a.weight * b.weight * matrix[a.place * estimate.length + b.place];
+    return total;
+  };
+  const variance = form(covariance);
+  const spread = sensitivities.reduce((total, matrix) => total + (form(matrix) / variance) ** 2, 0);
   return {
-    estimate: estimate[i] - (j === undefined ? 0 : estimate[j]),
+    estimate: sum.reduce((total, { place, weight }) => total + weight * estimate[place], 0),
     se: Math.sqrt(form(adjusted)),
     df: spread > 0 ? 1 / (1 / degrees + spread / 2) : degrees,
   };
 }
+
+/** One of the estimates by itself. */
+export const alone = (place: number): Sum => [{ place, weight: 1 }];
 
 /** The result of a factorisation of some estimates' covariance matrix, which fails only where they are collinear. */
 function solved(result: Float64Array | null): Float64Array {
@@ -76,7 +86,7 @@ function decorrelation(covariance: Float64Array, size: number): Float64Array {
 function pooledDf(sampling: Sampling): number {
   const size = sampling.estimate.length;
   const parts = project(sampling, decorrelation(sampling.covariance, size));
-  const dfs = Array.from({ length: size }, (_, i) => single(parts, i).df);
+  const dfs = Array.from({ length: size }, (_, i) => single(parts, alone(i)).df);
   // At 2 df or fewer, t² has no mean.
   if (dfs.some((df) => df <= 2)) return Math.min(2, Math.max(...dfs));
   return 2 + size / dfs.reduce((sum, df) => sum + 1 / (df - 2), 0);

@@ -4,13 +4,20 @@ import { type RandomEffects, randomEffects } from "../fit/effects.ts";
 import type { Criteria, Model, VarianceComponent } from "../fit/model.ts";
 import { checkOptions, is } from "../options.ts";
 import { type SumsOfSquares, sumsOfSquares, type VarianceShares, varianceShares } from "./explained.ts";
-import { type DfMethod, type DfOption, gaussianCombinations, plainSampling, readable } from "./fixed-effects.ts";
-import { checkedLevel, headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
+import {
+  type DfMethod,
+  type DfOption,
+  dfRules,
+  gaussianCombinations,
+  plainSampling,
+  readable,
+} from "./fixed-effects.ts";
+import { headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
 import { AFFORDABLE_WORK, evaluationWork, withLikelihood } from "./likelihood.ts";
 import { identity } from "./matrix.ts";
 import { type Profiles, profileEvaluations, profileIntervals } from "./profile.ts";
 import type { Interval } from "./profile-search.ts";
-import { type Sampling, single } from "./sampling.ts";
+import { alone, type Sampling, single } from "./sampling.ts";
 import { gaussianSurface, withGeneralizedSurface } from "./surface.ts";
 import { type Ranged, transformed, UNTESTED, type WaldTest, waldTester } from "./wald.ts";
 
@@ -87,7 +94,7 @@ function explained(model: Model): Partial<Summary> {
 function coefficientTests({ coefficients, family }: Model, sampling: Sampling, level: number): CoefficientTest[] {
   const tester = waldTester(level);
   return coefficients.map(({ name, estimate, separated }, i) => {
-    const test = separated ? UNTESTED : tester({ ...single(sampling, i), estimate });
+    const test = separated ? UNTESTED : tester({ ...single(sampling, alone(i)), estimate });
     return {
       name,
       ...test,
@@ -112,8 +119,8 @@ function randomSummaries(model: Model, profiles: Profiles | null, withEffects = 
 
 /** A model's criteria, its coefficients with their tests and intervals, its variance components, its ICC and its R². */
 export function summarize(fitted: Model, options: SummaryOptions = {}): Summary {
-  checkOptions(options, { df: is.text, level: is.probability, profile: is.flag, effects: is.flag });
-  const level = checkedLevel(options);
+  checkOptions(options, { ...dfRules, level: is.probability, profile: is.flag, effects: is.flag });
+  const { level = 0.95 } = options;
   const { model, dfMethod } = readable(fitted, options);
   const { parameters, deviance, aic, aicc, bic, caic, converged, singular, sigma, theta } = model;
   const profiled =

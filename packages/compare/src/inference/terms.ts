@@ -2,19 +2,24 @@
 
 import { estimablePart, nullSpace, overCoefficients } from "../fit/estimability.ts";
 import type { Model } from "../fit/model.ts";
-import type { CodedTerm } from "../formula/design.ts";
-import { checkOptions, is } from "../options.ts";
+import type { CodedTerm, CodedVariable, Design } from "../formula/design.ts";
+import { columnsOf } from "../formula/expression.ts";
+import { checkOptions, invalidOption } from "../options.ts";
 import { listed } from "../wording.ts";
-import { combinationsOf, type DfMethod, type DfOption, readable, requireConverged } from "./fixed-effects.ts";
+import { combinationsOf, type DfMethod, type DfOption, dfRules, readable, requireConverged } from "./fixed-effects.ts";
 import { headingOf, type ModelHeading } from "./heading.ts";
 import { stack } from "./matrix.ts";
+import { type Nesting, nestings } from "./nested-factors.ts";
+import { averageRows, axesOf, type GridValues, gridValuesRule } from "./reference-grid.ts";
 import { constrainedDesign, refit, testNested } from "./refit.ts";
 import { jointTest } from "./sampling.ts";
-import { typeThreeHypotheses } from "./type-three.ts";
+import { type Factors, factorsOf, heldCovariates, typeThreeHypothesis } from "./type-three.ts";
 
 /** One term's test. A term of which nothing is estimable has df1 = 0, and no test. */
 export interface TermTest {
   term: string;
+  /** The covariates that it interacts with. It is tested at their values in `held`. */
+  at: string[];
   /** F, or outside the Gaussian family the likelihood-ratio χ². */
   statistic: number | null;
   df1: number;
@@ -27,15 +32,33 @@ export interface TermTest {
   partialEtaSquared: number | null;
 }
 
+/** The options of `terms`. */
+export interface TermsOptions extends DfOption {
+  /** Where to hold covariates that are inside interactions, such as `{ age: 0 }`. Default: at their means. */
+  at?: GridValues;
+}
+
+/** Where a covariate is held while the terms that it interacts with are tested. */
+export interface HeldCovariate {
+  name: string;
+  value: number;
+  /** False where the value was chosen. */
+  mean: boolean;
+}
+
 /** What `terms` returns. */
 export interface Terms extends ModelHeading {
   dfMethod: DfMethod | null;
   terms: TermTest[];
+  held: HeldCovariate[];
+  nested: Nesting[];
 }
 
 type Tester = (hypothesis: Float64Array[]) => Partial<TermTest>;
 
 const UNTESTED = { statistic: null, df1: 0, df2: null, p: null, sumOfSquares: null, partialEtaSquared: null };
+
+const owns = ({ start, count }: CodedTerm, column: number): boolean => column >= start && column < start + count;
 
 function fTester(model: Model, dfMethod: DfMethod | null): Tester {
   const combinations = combinationsOf(model, dfMethod);
@@ -55,21 +78,56 @@ function likelihoodRatioTester(model: Model): Tester {
   };
 }
 
+/** The columns of each of some covariates where `at` puts it, or else at its mean, and the values that this takes. */
+function holdCovariates(design: Design, variables: CodedVariable[], at: GridValues = {}) {
+  const columns = new Map<string, Float64Array>();
+  if (variables.length === 0 && Object.keys(at).length === 0) return { columns, held: [] };
+  const { find, make } = axesOf(design);
+  const axes = make(at);
+  const chosen = Object.keys(at).map((name) => find(name).name);
+  for (const { name, values } of axes.filter((axis) => chosen.includes(axis.name))) {
+    if (!values) throw invalidOption("at", `takes covariates, and ${name} is a factor. Use means with --by ${name}.`);
+    if (values.length > 1) throw invalidOption("at", `takes one value of ${name} for these tests.`);
+  }
+  for (const variable of variables) {
+    const terms = [{ label: variable.label, variables: [variable], start: 0, count: variable.width }];
+    columns.set(variable.text, averageRows(design, { intercept: false, terms }, axes, [])[0]);
+  }
+  const names = columnsOf(variables.map(({ expression }) => expression));
+  const held = axes.flatMap(({ name, values }): HeldCovariate[] =>
+    values && names.includes(name) ? [{ name, value: values[0], mean: !chosen.includes(name) }] : [],
+  );
+  return { columns, held };
+}
+
+/** A term that was dropped whole is not in the model and takes nothing from the others' tests, unless others lie within it. */
+function presentTerms({ design, columns }: Model, { nests }: Factors): CodedTerm[] {
+  const outers = [...nests.values()].flatMap(({ within }) => within);
+  return design.terms.filter(
+    (term) => columns.some((column) => owns(term, column)) || term.variables.some(({ text }) => outers.includes(text)),
+  );
+}
+
 /** Tests each fixed term with all others in the model: by F, or outside the Gaussian family by the likelihood ratio. */
-export function terms(fitted: Model, options: DfOption = {}): Terms {
-  checkOptions(options, { df: is.text });
+export function terms(fitted: Model, options: TermsOptions = {}): Terms {
+  checkOptions(options, { ...dfRules, at: gridValuesRule });
   const { model, dfMethod } = readable(fitted, options);
   requireConverged(model);
   const test = model.family === "gaussian" ? fTester(model, dfMethod) : likelihoodRatioTester(model);
-  // A term that was dropped whole is not in the model, and so takes nothing from the others' tests.
-  const owns = ({ start, count }: CodedTerm, column: number): boolean => column >= start && column < start + count;
-  const present = model.design.terms.filter((term) => model.columns.some((column) => owns(term, column)));
-  const hypothesisOf = typeThreeHypotheses({ ...model.design, terms: present });
+  const factors = factorsOf(model.design);
+  const present = presentTerms(model, factors);
+  const design = { ...model.design, terms: present };
+  const covariates = present.flatMap((term) => heldCovariates(present, term));
+  const { columns, held } = holdCovariates(model.design, covariates, options.at);
   const nulls = nullSpace(model).filter(([aliased]) => present.some((term) => owns(term, aliased.column)));
   const tests = model.design.terms.map((term): TermTest => {
-    const hypothesis = present.includes(term) ? estimablePart(hypothesisOf(term), nulls) : [];
-    return { term: term.label, ...UNTESTED, ...(hypothesis.length > 0 && test(hypothesis)) };
+    const rows = present.includes(term) ? typeThreeHypothesis(design, term, factors, columns) : [];
+    const hypothesis = estimablePart(rows, nulls);
+    const names = columnsOf(heldCovariates(present, term).map(({ expression }) => expression));
+    const at = held.flatMap(({ name }) => (names.includes(name) ? name : []));
+    return { term: term.label, at, ...UNTESTED, ...(hypothesis.length > 0 && test(hypothesis)) };
   });
+  const isNested = ({ variables }: CodedTerm): boolean => variables.some(({ text }) => factors.nests.has(text));
 
   const { notes, ...heading } = headingOf(model);
   const note = (
@@ -82,7 +140,7 @@ export function terms(fitted: Model, options: DfOption = {}): Terms {
   };
   note(
     "not-estimable",
-    ({ df1 }, t) => df1 < model.design.terms[t].count,
+    ({ df1 }, t) => df1 < (isNested(model.design.terms[t]) ? 1 : model.design.terms[t].count),
     (names) =>
       `Empty cells or aliased columns leave some contrasts of ${names} without an estimate. Only the rest are tested, on fewer degrees of freedom.`,
   );
@@ -92,5 +150,5 @@ export function terms(fitted: Model, options: DfOption = {}): Terms {
     (names) =>
       `There is no test of ${names}: ${dfMethod ? "the approximation breaks down with so few clusters" : "the model without it did not converge"}.`,
   );
-  return { ...heading, dfMethod, terms: tests, notes };
+  return { ...heading, dfMethod, terms: tests, held, nested: nestings(factors.nests), notes };
 }

@@ -79,6 +79,8 @@ export interface PlotBlock {
   caption: string;
   x: Axis;
   y: Axis;
+  /** The title of the legend: what the series stand for. */
+  legend?: string;
   marks: Mark[];
 }
 

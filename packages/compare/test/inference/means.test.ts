@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fit, means, meansDocument, prepare, render } from "../../src/index.ts";
-import { codes, expectClose, reference } from "./reference.ts";
+import { codes, expectClose, reading, reference, wider } from "./reference.ts";
 
 const { data } = reference;
 const slopes = fit(data, "y ~ arm + a * x + (1 + x | g)");
@@ -25,7 +25,7 @@ test("notes a mean that is not estimable, and an interaction that is averaged ov
 });
 
 test("a difference can be estimable where its means are not", () => {
-  const twin = data.a.map((a) => (a === "a1" ? "one" : "other"));
+  const twin = data.a.map((a) => Number(a === "a1"));
   const { means: all, contrasts } = means(fit({ ...data, twin }, "y ~ a + twin + b"), { of: "b" });
   expect(all.map(({ estimate }) => estimate)).toEqual([null, null]);
   expectClose(contrasts[0].estimate, -fit(data, "y ~ a + b").coefficients[3].estimate, 1e-9);
@@ -51,6 +51,82 @@ test("the slope of a parabola is its derivative", () => {
   );
 });
 
+test.each([1e-6, 0.1, 5e3])("the slope of a logarithm is its derivative at %d, however wide the covariate", (dose) => {
+  const model = fit({ ...data, dose: data.x.map((x) => 10 ** (x - 4)) }, "y ~ log(dose)");
+  const [{ estimate }] = means(model, { trend: "dose", at: { dose } }).means;
+  expectClose(estimate, model.coefficients[1].estimate / dose, 1e-7);
+});
+
+test.each([
+  ["y ~ x + I(x > 5)", 5],
+  ["y ~ sqrt(w)", 0],
+])("%s has no slope at %d", (formula, value) => {
+  const trend = formula.includes("w") ? "w" : "x";
+  expect(() => means(fit(data, formula), { trend, at: { [trend]: value } })).toThrow(/has no slope there/);
+});
+
+test.each(["arm / site", "arm / slot", "site + arm"])("means average over the sites that an arm has: %s", (nesting) => {
+  const model = fit(wider, `y ~ b + ${nesting}`);
+  for (const of of ["arm", "b"]) expectClose(means(model, { of }).means, reading.nested[of], 1e-7);
+  const sites = means(model, { of: nesting.includes("slot") ? "slot" : "site", by: "arm" }).means;
+  expect(sites.filter(({ estimate }) => estimate !== null)).toHaveLength(14);
+  expect(sites).toHaveLength(14);
+});
+
+const intercepts = fit(data, "y ~ a * b + x + (1 | g)");
+
+test.each([
+  ["planned", { of: "a", by: "b", contrast: { rest: [-1, 0.5, 0.5], trend: [-1, 0, 1] } }],
+  ["versus", { of: "a", versus: "a2" }],
+  ["interaction", { of: ["a", "b"], interaction: true }],
+])("contrasts agree with emmeans: %s", async (name, options) => {
+  const result = means(intercepts, options);
+  expectClose(result.contrasts, reading.contrasts[name], 1e-4);
+  expect(await render(meansDocument(result), "html")).not.toMatch(/NaN|undefined|null/);
+});
+
+test("rounded weights get a note, and a model without an interaction has no difference of differences", () => {
+  expect(codes(means(intercepts, { of: "a", contrast: { rest: [-1, 0.49, 0.49] } }))).toContain("uneven-weights");
+  const { contrasts } = means(fit(data, "y ~ a + b"), { of: ["a", "b"], interaction: true });
+  expect(contrasts.map(({ estimate }) => estimate)).toEqual([null, null, null]);
+});
+
+test("d and its interval agree with emmeans, and count the random effects", () => {
+  const { contrasts } = means(fit(data, "y ~ a + x"), { of: "a", adjust: "none" });
+  const expected = reading.effectSizes.map(({ estimate, lower, upper }) => ({
+    d: estimate,
+    dInterval: { lower, upper },
+  }));
+  expectClose(contrasts, expected, 1e-7);
+  expectClose(means(intercepts, { of: "a" }).rowSd, Math.hypot(intercepts.sigma, intercepts.random[0].sd[0]), 1e-12);
+});
+
+test.each(["log(rt)", "log10(rt)", "log(rt, base = 3)"])(
+  "the means of %s are turned back, as by emmeans",
+  (outcome) => {
+    const result = means(fit(wider, `${outcome} ~ a + x + (1 | g)`), { of: "a" });
+    expectClose(
+      result.means.map(({ response }) => response),
+      reading.logged.means,
+      1e-4,
+    );
+    expectClose(
+      result.contrasts.map(({ ratio }) => ratio),
+      reading.logged.ratios,
+      1e-4,
+    );
+  },
+);
+
+test.each(["log1p(count)", "log(count + 1)"])("%s is turned back without ratios", (outcome) => {
+  const {
+    means: [mean],
+    contrasts,
+  } = means(fit(data, `${outcome} ~ a`), { of: "a" });
+  expectClose(mean.response.estimate, Math.expm1(mean.estimate), 1e-12);
+  expect(contrasts[0]).not.toHaveProperty("ratio");
+});
+
 test("a mean among calendar years loses no digits", () => {
   const read = (x) => means(fit({ ...data, x }, "y ~ a + x + I(x^2) + (1 | g)"), { of: "a" }).means;
   expectClose(read(data.x.map((x) => x + 2000)), read(data.x), 1e-5);
@@ -67,9 +143,15 @@ test.each([
   [{ of: "a", trend: "arm" }, /is a factor, so it has no slope/],
   [{ of: "a", at: { arm: "z" } }, /no level "z"/],
   [{ of: "a", at: { x: "high" } }, /cannot be held at "high"/],
-  [{ of: "a", adjust: "sidak" }, /Choose from tukey/],
+  [{ of: "a", adjust: "sidak" }, /one of tukey/],
   [{ of: "x", at: { x: Array.from({ length: 700 }, (_, i) => i) } }, /244,650 pairs/],
   [{}, /--of/],
+  [{ of: "a", contrast: { c: [1, -1] } }, /"c" has 2 weights for 3 means. Give one for each, in this order: "a1"/],
+  [{ of: "a", contrast: { c: [0, 0, 0] } }, /only zeros/],
+  [{ of: "a", versus: "a9" }, /no level "a9"/],
+  [{ of: "a", versus: "a1", adjust: "tukey" }, /only where all pairs/],
+  [{ of: "a", versus: "a1", interaction: true }, /cannot be combined/],
+  [{ of: "a", interaction: true }, /two or more columns/],
 ])("refuses bad options (%#)", (options, message) => {
   expect(() => means(slopes, options)).toThrow(message);
 });

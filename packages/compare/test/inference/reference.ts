@@ -1,6 +1,12 @@
 import { expect } from "vitest";
 
-export { default as reference } from "./fixtures/r.json";
+import reference from "./fixtures/r.json";
+import reading from "./fixtures/reading.json";
+
+export { reading, reference };
+
+/** The synthetic data, with sites within arms (labelled apart, and as reused slots) and a positive outcome. */
+export const wider = { ...reference.data, ...reading.columns };
 
 /** Every number in `expected` is within a relative `tolerance` in `actual`, and every other value is equal. */
 export function expectClose(actual, expected, tolerance, path = "") {

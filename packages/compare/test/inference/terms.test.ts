@@ -1,21 +1,73 @@
 import { expect, test } from "vitest";
-import { fit, prepare, terms } from "../../src/index.ts";
-import { codes, expectClose, reference } from "./reference.ts";
+import { fit, prepare, render, terms, termsDocument } from "../../src/index.ts";
+import { codes, expectClose, reading, reference, wider } from "./reference.ts";
 
 const { data } = reference;
 
+/** R tests a term where the covariates that it interacts with are zero. */
+const atZero = (formula) => (formula.includes("x") ? { x: 0 } : {});
+
 test.each(reference.typeThree)("F equals that of dropping the sum-coded columns: $formula", (expected) => {
+  // R tests a factor where poly()'s columns are all zero, and no x is there.
+  const first = Number(expected.formula.includes("poly"));
+  const { terms: tests } = terms(fit(data, expected.formula), { at: atZero(expected.formula) });
+  expectClose(tests.slice(first), expected.terms.slice(first), 1e-7);
+});
+
+test.each(reading.centred)("a covariate in an interaction is held at its mean: $formula", (expected) => {
   expectClose(terms(fit(data, expected.formula)).terms, expected.terms, 1e-7);
 });
 
+test.each([
+  ["y ~ b * poly(x, 2)", "y ~ b * (x + I(x^2))", "gaussian"],
+  ["count ~ b * scale(x)", "count ~ b * I(x + 100)", "poisson"],
+])("the test of b is the same in %s and in %s", (first, second, family) => {
+  const [one, other] = [first, second].map((formula) => terms(fit(data, formula, { family })).terms[0]);
+  expectClose(one, other, 1e-6);
+});
+
+test("the table and the sentence say where a term was tested", async () => {
+  const result = terms(fit(data, "y ~ a * x + b"), { at: { x: 3 } });
+  expect(result.held).toEqual([{ name: "x", value: 3, mean: false }]);
+  expect(result.terms.map(({ at }) => at)).toEqual([["x"], [], [], []]);
+  expect((await render(termsDocument(result), "markdown")).match(/a at x = 3/g)).toHaveLength(2);
+});
+
+test.each([
+  [{ at: { a: "a1" } }, /a is a factor/],
+  [{ at: { x: [1, 2] } }, /one value of x/],
+  [{ at: { z: 1 } }, /no column "z"/],
+  [{ att: {} }, /Did you mean at/],
+])("refuses bad options (%#)", (options, message) => {
+  expect(() => terms(fit(data, "y ~ a * x"), options)).toThrow(message);
+});
+
+test.each(["arm / site", "arm / slot", "arm + site", "site + arm"])(
+  "a factor is tested over its own sites: %s",
+  (nesting) => {
+    const result = terms(fit(wider, `y ~ b + ${nesting}`));
+    expectClose(
+      result.terms.find(({ term }) => term === "arm"),
+      reading.nested.test[0],
+      1e-4,
+    );
+    expectClose(
+      result.terms.find(({ term }) => /site|slot/.test(term)),
+      reading.nested.within[0],
+      1e-7,
+    );
+    expect(codes(result)).not.toContain("not-estimable");
+  },
+);
+
 test.each(reference.mixed)("Satterthwaite's F agrees with lmerTest: $formula", ({ formula, options, ...expected }) => {
-  expectClose(terms(fit(data, formula, options)).terms, expected.terms, 3e-4);
+  expectClose(terms(fit(data, formula, options), { at: atZero(formula) }).terms, expected.terms, 3e-4);
 });
 
 test.each(reference.mixed.filter(({ kenwardRoger }) => kenwardRoger))(
   "Kenward and Roger's F agrees with pbkrtest: $formula",
   ({ formula, kenwardRoger }) => {
-    expectClose(terms(fit(data, formula), { df: "kenward-roger" }).terms, kenwardRoger, 1e-4);
+    expectClose(terms(fit(data, formula), { df: "kenward-roger", at: atZero(formula) }).terms, kenwardRoger, 1e-4);
   },
 );
 

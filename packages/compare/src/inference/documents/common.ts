@@ -1,9 +1,12 @@
 /** Wording and columns that the documents about one model share. */
 import { estimateColumn, noteBlocks } from "../../report/blocks.ts";
-import type { Block, Mark, TableColumn } from "../../report/document.ts";
-import { sentence } from "../../report/format.ts";
+import type { Block, Cell, Mark, TableColumn } from "../../report/document.ts";
+import { formatList, sentence } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
+import type { DfMethod } from "../fixed-effects.ts";
 import type { ModelHeading } from "../heading.ts";
+import type { Nesting } from "../nested-factors.ts";
+import type { WaldTest } from "../wald.ts";
 
 export const MODEL_NAMES = {
   gaussian: "linear",
@@ -38,6 +41,15 @@ export function openingBlocks(model: ModelHeading, more = ""): Block[] {
   return [{ kind: "paragraph", text }, ...noteBlocks(model.notes)];
 }
 
+export const briefNumber = (value: number): string => String(Number(value.toPrecision(5)));
+
+export function nestingSentences(nested: Nesting[]): string[] {
+  return nested.map(
+    ({ factor, within }) =>
+      `The levels of ${factor} lie within ${formatList(within)}, and count only where they occur.`,
+  );
+}
+
 export const SE_COLUMN = estimateColumn([{ italic: "SE" }]);
 export const DF_COLUMN: TableColumn = { label: [{ italic: "df" }], format: "df" };
 export const P_COLUMN: TableColumn = { label: [{ italic: "p" }], format: "p" };
@@ -47,6 +59,26 @@ export const statisticColumn = (symbol: string): TableColumn => ({
   label: [{ italic: symbol }],
   format: { decimals: 2 },
 });
+
+/** The items if the condition holds, and otherwise none. */
+export const only = <T>(condition: unknown, ...items: T[]): T[] => (condition ? items : []);
+
+/** The columns of an estimate with its interval and its t or z test. */
+export function testColumns({ family }: ModelHeading, estimate: string): TableColumn[] {
+  const test = family === "gaussian" ? [DF_COLUMN, statisticColumn("t")] : [statisticColumn("z")];
+  return [estimateColumn(estimate), SE_COLUMN, ...LIMIT_COLUMNS, ...test, P_COLUMN];
+}
+
+export function testCells(
+  { family }: ModelHeading,
+  { estimate, se, lower, upper, df, statistic, p }: WaldTest,
+): Cell[] {
+  return [estimate, se, lower, upper, ...only(family === "gaussian", df), statistic, p];
+}
+
+export function dfSentence({ dfMethod }: { dfMethod: DfMethod | null }): string[] {
+  return dfMethod ? [`Degrees of freedom are by the ${DF_METHOD_NAMES[dfMethod]} method.`] : [];
+}
 
 interface Ranged {
   label: string;

@@ -2,21 +2,19 @@
 
 import { penalizedCriteria, standardCriteria } from "../../fit/criteria.ts";
 import { estimateColumn } from "../../report/blocks.ts";
-import type { Block, Cell, Document, TableColumn } from "../../report/document.ts";
+import type { Block, Cell, Document } from "../../report/document.ts";
 import { formatEstimate, formatList, formatNumber, formatPercent, levelText, sentence } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import type { Summary } from "../summary.ts";
 import {
-  DF_COLUMN,
-  DF_METHOD_NAMES,
+  dfSentence,
   forestMarks,
   LIMIT_COLUMNS,
   linkScale,
   openingBlocks,
-  P_COLUMN,
   ratioName,
-  SE_COLUMN,
-  statisticColumn,
+  testCells,
+  testColumns,
 } from "./common.ts";
 import { effectPlots, varianceBlocks } from "./random-effects.ts";
 
@@ -24,29 +22,19 @@ const R_SQUARED = [{ italic: "R" }, "²"];
 
 function coefficientTable(summary: Summary): Block {
   const gaussian = summary.family === "gaussian";
-  const columns: TableColumn[] = [
-    { label: "Term" },
-    estimateColumn("Estimate"),
-    SE_COLUMN,
-    ...LIMIT_COLUMNS,
-    ...(gaussian ? [DF_COLUMN] : []),
-    statisticColumn(gaussian ? "t" : "z"),
-    P_COLUMN,
-  ];
-  const rows = summary.coefficients.map(({ name, estimate, separated, se, lower, upper, df, statistic, p }): Cell[] => [
-    ...[name, separated ? "diverges" : estimate, se, lower, upper],
-    ...(gaussian ? [df] : []),
-    ...[statistic, p],
-  ]);
+  const columns = [{ label: "Term" }, ...testColumns(summary, "Estimate")];
+  const rows = summary.coefficients.map((test): Cell[] => {
+    const cells = testCells(summary, test);
+    return [test.name, ...(test.separated ? cells.with(0, "diverges") : cells)];
+  });
   const limits = `Lower and Upper bound the ${levelText(summary.level)} ${gaussian ? "confidence" : "Wald"} interval.`;
-  const method = summary.dfMethod ? ` Degrees of freedom are by the ${DF_METHOD_NAMES[summary.dfMethod]} method.` : "";
   const scale = gaussian ? "" : ` Estimates are on the ${linkScale(summary)} scale.`;
   return {
     kind: "table",
     caption: summary.mixed ? "Fixed effects" : "Coefficients",
     columns,
     rows,
-    footnote: limits + method + scale,
+    footnote: [limits, ...dfSentence(summary)].join(" ") + scale,
   };
 }
 

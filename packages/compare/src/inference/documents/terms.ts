@@ -1,8 +1,16 @@
 /** The tests of a model's terms as a document. */
 import type { Block, Cell, Document, Span, TableColumn } from "../../report/document.ts";
-import { apaChiSquare, apaF, formatNumber, sentence } from "../../report/format.ts";
-import type { Terms, TermTest } from "../terms.ts";
-import { DF_COLUMN, DF_METHOD_NAMES, openingBlocks, P_COLUMN, statisticColumn } from "./common.ts";
+import { apaChiSquare, apaF, formatList, formatNumber, sentence } from "../../report/format.ts";
+import type { HeldCovariate, Terms, TermTest } from "../terms.ts";
+import {
+  briefNumber,
+  DF_COLUMN,
+  DF_METHOD_NAMES,
+  nestingSentences,
+  openingBlocks,
+  P_COLUMN,
+  statisticColumn,
+} from "./common.ts";
 
 const ALPHA = 0.05;
 
@@ -14,8 +22,27 @@ const F_COLUMNS: TableColumn[] = [
   { label: "Partial η²", format: "proportion" },
 ];
 
-function termTable({ terms, family, dfMethod }: Terms): Block {
-  const coding = "Each term is tested with all the others in the model, and factors are coded to sum to zero.";
+/** Where the covariates that a term interacts with were held: ` at age = 11`. */
+function placeOf({ at }: TermTest, held: HeldCovariate[]): string {
+  const values = held.flatMap(({ name, value }) => (at.includes(name) ? `${name} = ${briefNumber(value)}` : []));
+  return values.length > 0 ? ` at ${formatList(values)}` : "";
+}
+
+function codingFootnote({ held, nested }: Terms): Span[] {
+  const means = held.flatMap(({ name, mean }) => (mean ? name : []));
+  const spans: Span[] = ["Each term is tested with all the others in the model, and factors are coded to sum to zero."];
+  if (means.length > 0) {
+    const whose = means.length > 1 ? "their means" : "its mean";
+    spans.push(` A term that interacts with ${formatList(means, "or")} is tested at ${whose}.`);
+    spans.push({ hint: ` Pass --at ${means[0]}=0 to test at zero, as SPSS and R do.` });
+  }
+  return [...spans, ...nestingSentences(nested).map((text) => ` ${text}`)];
+}
+
+function termTable(result: Terms): Block {
+  const { family, dfMethod, held } = result;
+  const terms = result.terms.map((test) => ({ ...test, term: test.term + placeOf(test, held) }));
+  const coding = codingFootnote(result);
   if (family !== "gaussian") {
     const columns = [{ label: "Term" }, { label: "χ²", format: { decimals: 2 } }, DF_COLUMN, P_COLUMN];
     const rows = terms.map(({ term, statistic, df1, p }): Cell[] => [term, statistic, df1, p]);
@@ -35,21 +62,25 @@ function termTable({ terms, family, dfMethod }: Terms): Block {
   const method = dfMethod
     ? ` Degrees of freedom are by the ${DF_METHOD_NAMES[dfMethod]} method, and partial η² is approximated from them and F.`
     : "";
-  return { kind: "table", caption: "Type III F tests", columns, rows, footnote: coding + method };
+  return { kind: "table", caption: "Type III F tests", columns, rows, footnote: [...coding, method] };
 }
 
-function apaTerm({ term, statistic, df1, df2, p, partialEtaSquared }: TermTest): Span[] {
+function apaTerm(tested: TermTest, held: HeldCovariate[]): Span[] {
+  const { term, statistic, df1, df2, p, partialEtaSquared } = tested;
   if (statistic === null || p === null) return [];
   const test =
     df2 === null
       ? apaChiSquare(statistic, df1, p)
       : sentence`${apaF(statistic, df1, df2, p)}, partial η² = ${formatNumber(partialEtaSquared ?? 0, "proportion")}`;
-  return sentence`${term}, ${test}`;
+  return sentence`${term}${placeOf(tested, held)}, ${test}`;
 }
 
-function verdict(lead: string, tests: TermTest[]): Block[] {
+function verdict(lead: string, tests: TermTest[], held: HeldCovariate[]): Block[] {
   if (tests.length === 0) return [];
-  const parts = tests.flatMap((test, i) => [i === 0 ? "" : i === tests.length - 1 ? "; and " : "; ", ...apaTerm(test)]);
+  const parts = tests.flatMap((test, i) => [
+    i === 0 ? "" : i === tests.length - 1 ? "; and " : "; ",
+    ...apaTerm(test, held),
+  ]);
   return [{ kind: "paragraph", text: sentence`${lead} ${parts}.` }];
 }
 
@@ -62,10 +93,11 @@ export function termsDocument(result: Terms): Document {
       ? [{ kind: "paragraph", text: "The model has no fixed terms to test." }]
       : [
           termTable(result),
-          ...verdict("At α = .05, the test was significant for", significant),
+          ...verdict("At α = .05, the test was significant for", significant, result.held),
           ...verdict(
             significant.length > 0 ? "It was not significant for" : "At α = .05, the test was not significant for",
             others,
+            result.held,
           ),
         ];
   return { title: `Tests of the terms for ${result.outcome}`, blocks: [...openingBlocks(result), ...blocks] };

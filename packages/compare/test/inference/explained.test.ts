@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { fit, summarize } from "../../src/index.ts";
+import { expectClose, reference } from "./reference.ts";
+
+const { data } = reference;
+const rows = data.y.map((_, row) => Object.fromEntries(Object.keys(data).map((name) => [name, data[name][row]])));
+
+function shares(table, formula, options) {
+  const { icc, r2Marginal, r2Conditional } = summarize(fit(table, formula, options), { profile: false });
+  return { icc, r2Marginal, r2Conditional };
+}
+
+test("trials explain as much as their rows of 0 and 1", () => {
+  const single = rows.flatMap((row) =>
+    Array.from({ length: row.trials }, (_, i) => ({ ...row, hit: +(i < row.hits) })),
+  );
+  const options = { family: "binomial", quadrature: 1 };
+  const expected = shares(single, "hit ~ x + (1 + x || g)", options);
+  expectClose(shares(data, "cbind(hits, trials - hits) ~ x + (1 + x || g)", options), expected, 1e-4);
+});
+
+test("a count's weights explain as much as its repeated rows", () => {
+  const repeated = rows.flatMap((row) => new Array(row.w).fill(row));
+  const [formula, options] = ["count ~ x + (1 + x || g)", { family: "poisson", quadrature: 1 }];
+  expectClose(shares(data, formula, { ...options, weights: "w" }), shares(repeated, formula, options), 1e-4);
+});
+
+test("an effect for each row belongs to the residual", () => {
+  const table = { ...data, row: data.y.map((_, row) => row) };
+  const model = fit(table, "count ~ x + (1 | w) + (1 | row)", { family: "poisson", quadrature: 1 });
+  const [cluster, row] = model.random.map(({ sd }) => sd[0] ** 2);
+  const mean = data.count.reduce((sum, count) => sum + count) / data.count.length;
+  const { icc } = summarize(model, { profile: false });
+  expectClose(icc.adjusted, cluster / (cluster + row + Math.log1p(1 / mean)), 1e-10);
+  expect(icc.levels.map(({ group }) => group)).toEqual(["w"]);
+});
+
+test("a level's correlation adds the shares of the levels around it, and not of those that cross it", () => {
+  const model = fit(data, "y ~ (1 | g/b) + (1 | item)");
+  const [inner, outer, item] = model.random.map(({ sd }) => sd[0] ** 2);
+  const total = inner + outer + item + model.sigma ** 2;
+  const expected = [
+    { group: "item", share: item / total, correlation: item / total },
+    { group: "g", share: outer / total, correlation: outer / total },
+    { group: "b:g", share: inner / total, correlation: (inner + outer) / total },
+  ];
+  expectClose(summarize(model, { profile: false }).icc.levels, expected, 1e-10);
+});

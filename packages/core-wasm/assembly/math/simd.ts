@@ -117,11 +117,11 @@ export class Simd {
     return Simd.multiplyAdd(x, Simd.constant(table, first + 1), Simd.constant(table, first));
   }
 
-  @inline private static quadratic(x: v128, x2: v128, table: usize, first: usize): v128 {
+  @inline static quadratic(x: v128, x2: v128, table: usize, first: usize): v128 {
     return Simd.multiplyAdd(x2, Simd.constant(table, first + 2), Simd.linear(x, table, first));
   }
 
-  @inline private static cubic(x: v128, x2: v128, table: usize, first: usize): v128 {
+  @inline static cubic(x: v128, x2: v128, table: usize, first: usize): v128 {
     return Simd.multiplyAdd(Simd.linear(x, table, first + 2), x2, Simd.linear(x, table, first));
   }
 

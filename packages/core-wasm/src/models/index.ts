@@ -3,6 +3,14 @@ export { columnSpan, type Span } from "./basis.ts";
 export { addColumns, allFinite, crossProducts, extremes, standardDeviation } from "./columns.ts";
 export { cholesky, invertPositive, matrixProduct, solvePositive, symmetricEigen } from "./dense.ts";
 export { exponentials, logs } from "./elementary.ts";
+export {
+  type FamilyInput,
+  type FamilyName,
+  type LinkName,
+  type RowDistribution,
+  type RowExpansion,
+  rowDistribution,
+} from "./family.ts";
 export { GeneralizedHandle, type GeneralizedInput, withGeneralizedModel } from "./generalized-model.ts";
 export { type DevianceParts, type LinearHandle, type SearchOptions, withLinearModel } from "./linear-model.ts";
 export type { MixedHandle, ModelInput, TermEffects } from "./mixed-model.ts";

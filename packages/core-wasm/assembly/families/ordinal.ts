@@ -1,0 +1,192 @@
+/**
+ * Ordered categories, from 0, with P(y ≤ k) = F(tₖ − η). The parameters are the thresholds t. A row's probability is
+ * p = F(t₊ − η) − F(t₋ − η), between the thresholds on either side of its category.
+ */
+
+import { Matrix } from "../linalg/matrix";
+import { Indices, Vector } from "../linalg/vector";
+import { sum } from "../linalg/vector-math";
+import { add, firstLane, mul, neg, plus, reciprocal, splat, sub, times } from "../math/lanes";
+import { Simd } from "../math/simd";
+import { Random } from "../random/random";
+import { Expansion, Want } from "./expansion";
+import { Family, Range } from "./family";
+import { ProbabilityLink } from "./links/link";
+import { Logit } from "./links/logit";
+
+/** Beyond this size, η would round away the gaps between thresholds. */
+const FARTHEST: f64 = 1e6;
+
+export class Ordinal extends Family {
+  /** The outcome, padded to a whole pair. */
+  private categories: Indices;
+  /** The thresholds, between −∞ and ∞. */
+  private bounds: Vector;
+
+  constructor(
+    weights: Vector,
+    private inverse: ProbabilityLink,
+    categories: i32,
+  ) {
+    super(weights, inverse, new Array<Range>(categories - 1).fill(Range.Increasing, 1));
+    this.absorbsIntercept = true;
+    this.selfConcordant = inverse instanceof Logit;
+    this.categories = Indices.zeros(weights.length + 1);
+    this.bounds = Vector.zeros(categories + 1);
+    this.bounds[0] = -Infinity;
+    this.bounds[categories] = Infinity;
+  }
+
+  /** Halfway from 0 to the middle of the row's category. */
+  guess(out: Vector): void {
+    for (let i = 0; i < out.length; i++) {
+      const lower = this.bounds[this.categories[i]];
+      const upper = this.bounds[this.categories[i] + 1];
+      out[i] = 0.25 * (max(lower, upper - 2) + min(upper, lower + 2));
+    }
+  }
+
+  openSide(row: i32): f64 {
+    return <f64>(<i32>(this.categories[row] === this.parameters.length) - <i32>(this.categories[row] === 0));
+  }
+
+  locate(predictor: Vector): Vector {
+    return predictor;
+  }
+
+  /** The expected category, Σ P(y > k). */
+  mean(_row: i32, eta: f64): f64 {
+    let mean = 0.0;
+    for (let k = 0; k < this.parameters.length; k++) mean += firstLane(this.at(k, eta).upper);
+    return mean;
+  }
+
+  /** E y² is Σ (2k + 1) P(y > k). */
+  variance(row: i32, eta: f64): f64 {
+    const mean = this.mean(row, eta);
+    let squares = 0.0;
+    for (let k = 0; k < this.parameters.length; k++) squares += (2 * k + 1) * firstLane(this.at(k, eta).upper);
+    return max(squares - mean * mean, 0);
+  }
+
+  cdf(_row: i32, eta: f64, value: f64): f64 {
+    if (!(value >= 0 && value < this.parameters.length)) return <f64>(value >= 0);
+    return firstLane(this.at(<i32>value, eta).lower);
+  }
+
+  draw(_row: i32, eta: f64, random: Random): f64 {
+    const u = random.uniform();
+    let category = 0;
+    while (category < this.parameters.length && u > firstLane(this.at(category, eta).lower)) category++;
+    return category;
+  }
+
+  before(_row: i32, value: f64): f64 {
+    return ceil(value) - 1;
+  }
+
+  /** The thresholds give each category its share of the rows, and a little more, so that they differ. */
+  protected readOutcome(): void {
+    const count = this.parameters.length;
+    const frequencies = Vector.zeros(count + 1).fill(0.01);
+    for (let i = 0; i < this.outcome.length; i++) {
+      this.categories[i] = min(max(<i32>this.outcome[i], 0), count);
+      frequencies[this.categories[i]] += this.weights[i];
+    }
+    for (let k = 0; k < count; k++) frequencies[k + 1] += frequencies[k];
+    for (let k = 0; k < count; k++) this.parameters[k] = frequencies[k] / frequencies[count];
+    this.link.apply(this.parameters);
+  }
+
+  protected refresh(): void {
+    for (let k = 0; k < this.parameters.length; k++) this.bounds[k + 1] = this.parameters[k];
+  }
+
+  /**
+   * Let a = ±f/p at each bound, and let p₁, p₂ and p₃ be the sums of a, af′/f and af″/f over both. Then ℓ′ = p₁,
+   * ℓ″ = p₁² − p₂ and ℓ‴ = p₃ − 3p₁p₂ + 2p₁³. Where both bounds are past the link's, the loss goes on in a straight line.
+   */
+  protected expand(into: Expansion, predictor: Vector, wanted: i32): void {
+    const link = this.inverse;
+    const bounds = this.bounds;
+    const categories = this.categories;
+    if (wanted & Want.Gradient) into.lossBy.clear();
+    if (wanted & Want.Mixed) {
+      into.firstBy.clear();
+      into.secondBy.clear();
+      into.hessian.clear();
+    }
+    for (let i = 0, rows = predictor.length; i < rows; i += 2) {
+      const weight = this.weights.pair(i);
+      const eta = Simd.clamp(predictor.pair(i), -FARTHEST, FARTHEST);
+      const low = sub(f64x2(bounds[categories[i]], bounds[categories[i + 1]]), eta);
+      const high = sub(f64x2(bounds[categories[i] + 1], bounds[categories[i + 1] + 1]), eta);
+      const above = f64x2.pmax(plus(0.5 - link.most, low), splat(0));
+      const beyond = add(above, f64x2.pmin(plus(-0.5 - link.least, high), splat(0)));
+      link.moveTo(link.bounded(sub(low, beyond)));
+      const under = link.lower;
+      const over = link.upper;
+      const lowDensity = link.density;
+      const lowSlope = link.slope;
+      const lowCurvature = link.curvature;
+      link.moveTo(link.bounded(sub(high, beyond)));
+      const between = v128.bitselect(sub(link.lower, under), sub(over, link.upper), f64x2.lt(under, splat(0.5)));
+      const p = f64x2.pmax(between, splat(1e-300));
+      const scale = reciprocal(p);
+      const a = neg(mul(lowDensity, scale));
+      const b = mul(link.density, scale);
+      const p1 = add(a, b);
+      if (wanted & Want.Loss) into.loss.setPair(i, neg(mul(weight, add(Simd.logNormal(p), mul(p1, beyond)))));
+      if (wanted & Want.First) into.first.setPair(i, mul(weight, p1));
+      const p2 = add(mul(a, lowSlope), mul(b, link.slope));
+      if (wanted & Want.Higher) {
+        const second = sub(mul(p1, p1), p2);
+        const p3 = add(mul(a, lowCurvature), mul(b, link.curvature));
+        into.setHigher(i, mul(weight, second), mul(weight, add(p3, mul(p1, sub(times(2, second), p2)))));
+      }
+      const heavyLow = mul(weight, a);
+      const heavyHigh = mul(weight, b);
+      if (wanted & Want.Gradient) this.scatter(into.lossBy, i, neg(heavyLow), neg(heavyHigh));
+      if (!(wanted & Want.Mixed)) continue;
+      // A bound moves p₁ by a(f′/f − p₁), and p₂ by a(f″/f − p₂).
+      const lowFirst = mul(heavyLow, sub(lowSlope, p1));
+      const highFirst = mul(heavyHigh, sub(link.slope, p1));
+      const lowSecond = sub(mul(times(2, p1), lowFirst), mul(heavyLow, sub(lowCurvature, p2)));
+      const highSecond = sub(mul(times(2, p1), highFirst), mul(heavyHigh, sub(link.curvature, p2)));
+      this.scatter(into.firstBy, i, lowFirst, highFirst);
+      this.scatter(into.secondBy, i, lowSecond, highSecond);
+      into.hessianRows.setPair(i, mul(heavyLow, b));
+    }
+  }
+
+  /**
+   * `hessianRows` has each row's ∂²ℓ/∂t₋∂t₊. Moving η and all thresholds alike changes nothing, so each column of the
+   * Hessian sums to −Σ ∂ℓ′/∂t, and that gives the diagonal.
+   */
+  protected sumHessian(into: Expansion): void {
+    const hessian = into.hessian;
+    const count = this.parameters.length;
+    for (let i = 0; i < into.hessianRows.length; i++) {
+      const category = this.categories[i];
+      if (category > 0 && category < count) hessian.add(category - 1, category, into.hessianRows[i]);
+    }
+    hessian.mirrorUpper();
+    for (let k = 0; k < count; k++) hessian.set(k, k, -sum(into.firstBy.column(k)) - sum(hessian.column(k)));
+  }
+
+  /** Puts two rows' values for their lower and upper bounds in the columns of those thresholds. */
+  @inline private scatter(columns: Matrix, i: i32, low: v128, high: v128): void {
+    const first = this.categories[i];
+    const second = this.categories[i + 1];
+    if (first > 0) columns.set(i, first - 1, firstLane(low));
+    if (first < columns.columns) columns.set(i, first, firstLane(high));
+    if (i + 1 === columns.rows) return;
+    if (second > 0) columns.set(i + 1, second - 1, f64x2.extract_lane(low, 1));
+    if (second < columns.columns) columns.set(i + 1, second, f64x2.extract_lane(high, 1));
+  }
+
+  private at(threshold: i32, eta: f64): ProbabilityLink {
+    this.inverse.moveTo(this.inverse.bounded(splat(this.parameters[threshold] - eta)));
+    return this.inverse;
+  }
+}

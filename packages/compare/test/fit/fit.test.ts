@@ -144,12 +144,10 @@ describe("a fit refuses", () => {
     expect(() => fit(rows.slice(0, 4), "y ~ x * w * item")).toThrow(refusal("too-many-parameters", "only 4 rows"));
   });
 
-  test("a dense block past the limit, with its size", () => {
-    const at = (value) => Float64Array.from({ length: 30000 }, (_, i) => value(i));
-    const data = { y: at(Math.sin), a: at((i) => i % 9001), b: at((i) => i % 8002) };
-    expect(() => fit(data, "y ~ (1 | a) + (1 | b)")).toThrow(
-      refusal("too-large", "8002 columns, and the limit is 8000"),
-    );
+  test("crossed factors whose Cholesky factor would be past the limit, with their size", () => {
+    const at = (value) => Float64Array.from({ length: 39000 }, (_, i) => value(i));
+    const data = { y: at(Math.sin), a: at((i) => (i < 13000 ? 0 : i)), b: at((i) => i % 13000) };
+    expect(() => fit(data, "y ~ (1 | a) + (1 | b)")).toThrow(refusal("too-large", "13000 columns"));
   });
 });
 

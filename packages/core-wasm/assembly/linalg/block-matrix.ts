@@ -81,6 +81,19 @@ export class BlockMatrix {
     return result;
   }
 
+  /** A view of some rows, with `columns` columns. Column j is at places[j], for each that the rows have. */
+  rowRange(top: i32, rows: i32, places: Indices, columns: i32): BlockMatrix {
+    const result = new BlockMatrix(rows, columns);
+    for (let b = 0; b < this.full.length; b++) {
+      result.addColumn(this.full[b].values.slice(top, rows), places[this.full[b].column]);
+    }
+    for (let b = 0; b < this.coded.length; b++) {
+      const block = this.coded[b];
+      result.coded.push(new CodedBlock(block.values.slice(top, rows), places.picked(block.codes.slice(top, rows))));
+    }
+    return result;
+  }
+
   /** The position in `full` of a column, or −1 if it lies in a coded block. */
   findFull(column: i32): i32 {
     for (let b = 0; b < this.full.length; b++) if (this.full[b].column === column) return b;

@@ -51,9 +51,19 @@ export function addProduct(c: Matrix, a: Matrix, b: Matrix, scale: f64 = 1): voi
       i += 2;
     }
     for (const end = j + (wide ? 4 : 1); j < end; j++) {
-      if (i < c.rows) for (let t = 0; t < a.columns; t++) c.add(i, j, scale * a.at(i, t) * b.at(t, j));
+      if (i < c.rows) c.add(i, j, scale * rowTimesColumn(a, i, b, j));
     }
   }
+}
+
+function rowTimesColumn(a: Matrix, i: i32, b: Matrix, j: i32): f64 {
+  const step = (<usize>a.stride) << 3;
+  let total = 0.0;
+  let left = a.address(i, 0);
+  for (let right = b.address(0, j), end = b.address(a.columns, j); right < end; right += 8, left += step) {
+    total += load<f64>(left) * load<f64>(right);
+  }
+  return total;
 }
 
 /** AB, as a new matrix. */

@@ -98,6 +98,13 @@ export class Indices {
     return indices;
   }
 
+  /** 0, 1, 2, … */
+  static ascending(length: i32): Indices {
+    const indices = Indices.uninitialized(length);
+    for (let i = 0; i < length; i++) indices[i] = i;
+    return indices;
+  }
+
   @inline @operator("[]") get(i: i32): i32 {
     if (!ASC_NO_ASSERT) Bounds.index(i, this.length);
     return load<i32>(this.data + ((<usize>i) << 2));
@@ -117,6 +124,12 @@ export class Indices {
   fill(value: i32): Indices {
     for (let i = 0, n = this.length; i < n; i++) this[i] = value;
     return this;
+  }
+
+  clone(): Indices {
+    const copy = Indices.uninitialized(this.length);
+    memory.copy(copy.data, this.data, (<usize>this.length) << 2);
+    return copy;
   }
 
   /** A new array of this one's elements at `picks`. */

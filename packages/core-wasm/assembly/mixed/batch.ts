@@ -16,6 +16,8 @@ export class Batch {
   /** For each node, its parent's lane; and for each link, its position among the parent's links. */
   parentLanes: Indices = Indices.uninitialized(0);
   parentLinks: Indices = Indices.uninitialized(0);
+  /** Where a sparse root keeps the upper triangle of the links, column after column. */
+  slots: Indices = Indices.uninitialized(0);
   lanes: i32;
   /** The number of a node's own columns, and of its ancestors'. */
   own: i32;

@@ -9,13 +9,14 @@ import {
 } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
 import { addCrossProduct, UPPER_RESULT } from "../linalg/products";
+import { addTriangleExcess, factorizeShifted, setComplement } from "../linalg/shifted";
 import { Stack } from "../linalg/stack";
 import { mix } from "../linalg/stack-math";
 import { Vector } from "../linalg/vector";
 import { scatterAdd } from "../linalg/vector-math";
 import { Batch } from "./batch";
 import { lanesOf, RootColumns } from "./root-columns";
-import { addTriangleExcess, factorizeShifted, RootSolver, SelectedInverse, setComplement } from "./root-solver";
+import { RootSolver, SelectedInverse } from "./root-solver";
 
 export class DenseSolver extends RootSolver {
   /** The data's cross-products, and A or R. Their upper triangles count. */

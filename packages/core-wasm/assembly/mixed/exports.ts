@@ -5,11 +5,12 @@ import { Indices, Vector } from "../linalg/vector";
 import { Objective } from "../optimize/objective";
 import { descend, search } from "../optimize/search";
 import { toWhitenedGradient } from "../optimize/whitened-gradient";
+import { MOST_FACTOR_ELEMENTS, Solver } from "./crossing";
 import { Effects } from "./effects";
 import { RandomTerm } from "./factor";
 import { LinearModel } from "./linear-model";
 import { Sensitivity } from "./sensitivity";
-import { MOST_DENSE_COLUMNS, Structure } from "./structure";
+import { Structure } from "./structure";
 import { BlockedSystem } from "./system";
 
 export function newTerms(): RandomTerm[] {
@@ -25,16 +26,24 @@ export function addTermColumn(terms: RandomTerm[], values: Vector | null): void 
   terms[terms.length - 1].columns.push(values);
 }
 
-export function newStructure(rows: i32, terms: RandomTerm[], weights: Vector | null): Structure {
-  return new Structure(rows, terms, weights);
+export function newStructure(rows: i32, terms: RandomTerm[], weights: Vector | null, solver: Solver): Structure {
+  return new Structure(rows, terms, weights, solver);
 }
 
-export function denseColumns(structure: Structure): f64 {
-  return structure.denseColumns;
+export function crossedColumns(structure: Structure): f64 {
+  return structure.crossing.columns;
 }
 
-export function mostDenseColumns(): i32 {
-  return MOST_DENSE_COLUMNS;
+export function rootWork(structure: Structure): f64 {
+  return structure.crossing.work;
+}
+
+export function isSparse(structure: Structure): bool {
+  return structure.crossing.pattern !== null;
+}
+
+export function mostFactorElements(): f64 {
+  return MOST_FACTOR_ELEMENTS;
 }
 
 export function collinearTerm(structure: Structure): i32 {

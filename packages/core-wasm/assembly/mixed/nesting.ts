@@ -1,14 +1,17 @@
 /** Sorts grouping factors, by the data alone, into a chain of nested ones and a crossed remainder. */
 import { Indices } from "../linalg/vector";
+import { columnCount, FEW_COLUMNS, joinedPairs } from "./crossing";
 import { Factor, Placement, RandomTerm } from "./factor";
 
 /** The most columns for each cluster that folding may add. */
 const MOST_FOLDED = 32;
+/** A coarser factor leaves the chain if it would join this many times the pairs of crossed levels that the finest does. */
+const MOST_JOINING = 4;
 
 export class Nesting {
   /** Each is nested in the next. These are eliminated cluster by cluster, in linear time. */
   chain: Factor[] = [];
-  /** These go to the dense block. */
+  /** These go to the root. */
   crossed: Factor[] = [];
 
   constructor(terms: RandomTerm[]) {
@@ -17,11 +20,23 @@ export class Nesting {
     for (let f = 0; f < factors.length; f++) {
       if (!this.chain.includes(factors[f]) && !this.fold(factors[f])) this.crossed.push(factors[f]);
     }
+    if (this.chain.length > 1 && columnCount(this.crossed) > FEW_COLUMNS) this.shortenChain();
+  }
+
+  /**
+   * Pupils are nested in cohorts, but to eliminate a cohort before the teachers would join every teacher to every other.
+   * Such a factor and those above it go to the root, whose own order puts them where they cost least.
+   */
+  private shortenChain(): void {
+    const most = MOST_JOINING * joinedPairs(this.chain[0], this.crossed);
+    let stage = 1;
+    while (stage < this.chain.length && joinedPairs(this.chain[stage], this.crossed) <= most) stage++;
+    this.crossed = this.crossed.concat(this.chain.splice(stage));
   }
 
   /**
    * In (1 | s) + (1 | s:a) + (1 | s:b) the last two cross, but only within s. One of them then becomes a few more
-   * columns of s, where that is cheaper than the dense block.
+   * columns of s, where that is cheaper than a dense root.
    */
   private fold(factor: Factor): bool {
     for (let stage = 1; stage < this.chain.length; stage++) {
@@ -91,7 +106,7 @@ function samePartition(factor: Factor, term: RandomTerm): bool {
   return factor.codes === term.codes || levelMap(term.codes, term.levels, factor.codes) !== null;
 }
 
-/** The chain of nested factors that has most columns in all, and so leaves the smallest dense block. */
+/** The chain of nested factors that has most columns in all, and so leaves the smallest root. */
 function widestChain(factors: Factor[]): Factor[] {
   const widths = new StaticArray<i64>(factors.length);
   const next = Indices.uninitialized(factors.length).fill(-1);

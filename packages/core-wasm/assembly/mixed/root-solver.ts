@@ -3,10 +3,8 @@
  * batches take off, and RᵀR = ΛᵀAΛ + I, where Λ and I cover the random columns. A solver may eliminate the random
  * columns in any order, so R is triangular only in that order; every vector here is in the order of `RootColumns`.
  */
-import { cholesky } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
 import { Vector } from "../linalg/vector";
-import { dot } from "../linalg/vector-math";
 import { Batch } from "./batch";
 
 export abstract class RootSolver {
@@ -62,40 +60,4 @@ export abstract class SelectedInverse {
 
   /** Overwrites C with ΛCΛᵀ, the inverse for the columns as they are. */
   abstract unscale(): void;
-}
-
-/**
- * Adds 1 to the first diagonal elements of some rows of a matrix, and overwrites the rows with those of R. For each
- * such element it sets the `excess` Rᵢᵢ² − 1, from the diagonal before the 1 was added, as a tiny one would be lost in it.
- */
-export function factorizeShifted(rows: Matrix, excess: Vector): bool {
-  for (let i = 0; i < excess.length; i++) {
-    excess[i] = rows.at(i, i);
-    rows.add(i, i, 1);
-  }
-  if (!cholesky(rows)) return false;
-  for (let i = 0; i < excess.length; i++) {
-    const above = rows.column(i).slice(0, i);
-    excess[i] -= dot(above, above);
-  }
-  return true;
-}
-
-/** out += (R − I)ᵀB for a triangle R, with Rᵢᵢ − 1 = (Rᵢᵢ² − 1)/(Rᵢᵢ + 1). */
-export function addTriangleExcess(out: Matrix, r: Matrix, excess: Vector, b: Matrix): void {
-  const mark = Arena.mark();
-  for (let i = 0; i < excess.length; i++) {
-    const above = r.column(i).slice(0, i);
-    const diagonal = excess[i] / (r.at(i, i) + 1);
-    for (let j = 0; j < b.columns; j++) out.add(i, j, diagonal * b.at(i, j) + dot(above, b.column(j)));
-    Arena.release(mark);
-  }
-}
-
-/** Sets each 1 − (RᵀR)⁻¹ᵢᵢ = (Rᵢᵢ² − 1)/Rᵢᵢ² − Σ_{k>i} (R⁻ᵀ)ₖᵢ², given R⁻ᵀ. */
-export function setComplement(complement: Vector, excess: Vector, inverted: Matrix): void {
-  for (let i = 0; i < excess.length; i++) {
-    const below = inverted.column(i).slice(i + 1, inverted.rows - i - 1);
-    complement[i] = excess[i] / (1 + excess[i]) - dot(below, below);
-  }
 }

@@ -3,17 +3,22 @@ import { Matrix } from "../linalg/matrix";
 import { Stack } from "../linalg/stack";
 import { Vector } from "../linalg/vector";
 import { scale } from "../linalg/vector-math";
+import { Pattern } from "../sparse/pattern";
+import { Batch } from "./batch";
 import { DenseSolver } from "./dense-solver";
 import { lanesOf, RootColumns } from "./root-columns";
 import { RootSolver, SelectedInverse } from "./root-solver";
+import { SparseSolver } from "./sparse-solver";
 
 export class Root extends RootColumns {
   solver!: RootSolver;
   /** Whether `solve` leaves the fixed effects at 0, for an outcome from which they have been taken already. */
   holdsFixed: bool = false;
 
-  chooseSolver(): void {
-    this.solver = new DenseSolver(this);
+  /** Sparse if there is a pattern. */
+  makeSolver(pattern: Pattern | null, batches: Batch[]): void {
+    if (pattern) this.solver = new SparseSolver(this, pattern, batches);
+    else this.solver = new DenseSolver(this);
   }
 
   /** The spherical random effects, then the fixed ones, that minimise the penalised sum of squares. */

@@ -13,9 +13,11 @@ export class Stage {
   /** Whether the data's rows come in the order of the nodes. */
   inOrder: bool = true;
 
+  /** Siblings come in the order of `preferred`, a list of all levels, if there is one. */
   constructor(
     public factor: Factor,
     public above: Stage | null,
+    preferred: Indices | null,
   ) {
     const rows = factor.codes.length;
     this.depth = factor.size + (above ? above.depth : 0);
@@ -44,6 +46,15 @@ export class Stage {
       parents[level] = parent;
       nodes[level] = this.siblingStarts[parent + 1];
       this.siblingStarts[parent + 1] += 1;
+    }
+    if (preferred) {
+      this.inOrder = false;
+      const ranks = Indices.zeros(this.siblingStarts.length);
+      for (let k = 0; k < preferred.length; k++) {
+        const level = preferred[k];
+        nodes[level] = ranks[parents[level]];
+        ranks[parents[level]] += 1;
+      }
     }
     accumulate(this.siblingStarts);
     for (let level = 0; level < factor.levels; level++) {

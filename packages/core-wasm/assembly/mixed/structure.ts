@@ -6,13 +6,11 @@ import { Indices, Vector } from "../linalg/vector";
 import { sum } from "../linalg/vector-math";
 import { Parameter } from "../optimize/objective";
 import { Covariance, Point, ZERO_SD } from "../optimize/point";
+import { Crossing, Solver } from "./crossing";
 import { Factor, Placement, RandomTerm } from "./factor";
 import { Nesting } from "./nesting";
 import { Stage } from "./stage";
 import { leastSpread, whiten } from "./whiten";
-
-/** The most columns that crossed factors may have. Four square matrices of this size take 2 GB. */
-export const MOST_DENSE_COLUMNS: i32 = 8000;
 
 export class Structure {
   /** The chain of nested factors, finest first. */
@@ -27,8 +25,7 @@ export class Structure {
   order: Indices | null = null;
   /** In the sorted order. */
   weights: Vector | null = null;
-  /** The number of columns of the crossed factors. */
-  denseColumns: f64 = 0;
+  crossing: Crossing;
   /** The first term whose columns are collinear, or −1. */
   collinearTerm: i32 = -1;
 
@@ -37,18 +34,22 @@ export class Structure {
     public rows: i32,
     terms: RandomTerm[],
     weights: Vector | null,
+    solver: Solver = Solver.Automatic,
   ) {
     const nesting = new Nesting(terms);
     this.crossed = nesting.crossed;
     this.factors = nesting.chain.concat(nesting.crossed);
     this.placements = new Array<Placement>(terms.length);
-    for (let f = 0; f < this.crossed.length; f++)
-      this.denseColumns += <f64>this.crossed[f].levels * this.crossed[f].size;
+    this.crossing = new Crossing(
+      nesting.crossed,
+      terms.length ? nesting.chain[nesting.chain.length - 1] : null,
+      solver,
+    );
     if (this.usable) this.arrange(nesting.chain, weights);
   }
 
   get usable(): bool {
-    return this.denseColumns <= MOST_DENSE_COLUMNS && this.collinearTerm < 0;
+    return this.crossing.work < Infinity && this.collinearTerm < 0;
   }
 
   /** The usual start: each whitened effect has a small share of the residual variance beyond its sampling error. */
@@ -140,7 +141,8 @@ export class Structure {
 
   private arrange(chain: Factor[], weights: Vector | null): void {
     for (let f = chain.length - 1; f >= 0; f--) {
-      this.stages.unshift(new Stage(chain[f], this.stages.length ? this.stages[0] : null));
+      const above = this.stages.length ? this.stages[0] : null;
+      this.stages.unshift(new Stage(chain[f], above, this.crossing.neighbourly(chain[f])));
     }
     if (this.stages.length) this.order = this.stages[0].rowOrder();
     if (weights) this.weights = reorder(weights, this.order);

@@ -39,7 +39,7 @@ export class BlockedSystem {
     this.root = root;
     this.batches = new Batching(structure.stages, root.matrix).top();
     this.findLeaves(this.batches);
-    root.chooseSolver();
+    root.makeSolver(structure.crossing.pattern, this.batches);
     for (let s = 0; s < structure.stages.length; s++) {
       this.nestedColumns = this.nestedColumns.concat(structure.stages[s].factor.columns);
     }

@@ -1,4 +1,5 @@
 /** What every model in the kernel has, whatever its family: a random structure, a basis and a current point. */
+import { SOLVER_NAMES, type Solver } from "../../build/models.bindings.ts";
 import type { ModelsHeap } from "../binaries/models.ts";
 import { OckhamError } from "../errors.ts";
 import type { Pointer } from "../kernel.ts";
@@ -14,6 +15,8 @@ export interface ModelInput {
   offset: Float64Array | null;
   fixed: BlockMatrix;
   random: (RandomColumns & { group: { name?: string } })[];
+  /** How the crossed factors are factorised. The default, `automatic`, takes the way that is less work. */
+  solver?: Solver;
 }
 
 /** A term's effects: for each of its columns in turn, a value for each cluster. */
@@ -31,13 +34,13 @@ export function newStructure(
   weights: Float64Array | null,
 ): Pointer {
   const { exports } = heap;
-  const structure = exports.newStructure(input.n, upload.terms(input.random), upload.array(weights));
-  const columns = exports.denseColumns(structure);
-  const limit = exports.mostDenseColumns();
-  if (columns > limit) {
+  const solver = SOLVER_NAMES.indexOf(input.solver ?? "automatic");
+  const structure = exports.newStructure(input.n, upload.terms(input.random), upload.array(weights), solver);
+  if (exports.rootWork(structure) === Infinity) {
     throw new OckhamError(
       "too-large",
-      `The crossed random effects need a dense block of ${columns} columns, and the limit is ${limit}. ` +
+      `The crossed random effects have ${exports.crossedColumns(structure)} columns, and so many of their levels meet ` +
+        `that their Cholesky factor is past the limit of ${(8 * exports.mostFactorElements()) / 1e6} MB. ` +
         "Every level of each crossed factor but the largest counts, once for each of its effects. " +
         "Drop their random slopes, or fit fewer levels.",
     );
@@ -74,9 +77,10 @@ export abstract class MixedHandle {
     return independentColumns(this.heap, this.basis);
   }
 
-  /** The size of the crossed factors' dense block. An evaluation costs about its cube. */
-  denseColumns(): number {
-    return this.heap.exports.denseColumns(this.structure);
+  /** How the crossed factors are factorised, and the multiplications that this takes in each evaluation. */
+  root(): { solver: Solver; work: number } {
+    const { exports } = this.heap;
+    return { solver: exports.isSparse(this.structure) ? "sparse" : "dense", work: exports.rootWork(this.structure) };
   }
 
   deviance(): number {

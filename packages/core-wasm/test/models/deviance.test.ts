@@ -1,18 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { withLinearModel } from "../../src/index.ts";
-import { distance, table, times, transpose } from "./plain.ts";
-import { denseFit, STRUCTURES, someCovariances, syntheticModel } from "./structures.ts";
+import { distance } from "./plain.ts";
+import { denseFit, STRUCTURES, someCovariances, syntheticModel, unwhitened } from "./structures.ts";
 
 const SEEDS = [1, 2, 3, 4];
 const flat = (matrices) => matrices.flat(2);
-
-function unwhitened(handle, whitened) {
-  return whitened.map((sigma, t) => {
-    const entries = handle.termTransform(t);
-    const transform = table(sigma.length, sigma.length, (i, j) => entries[i * sigma.length + j]);
-    return times(times(transform, sigma), transpose(transform));
-  });
-}
 
 function gradientOf(handle, model, reml) {
   const { logDet, penalizedRss } = handle.gradients();

@@ -1,7 +1,7 @@
 // Small synthetic models of every random structure, and the same models written out as n × n matrices.
 import { apply, dot, draws, invert, table, times, transpose } from "./plain.ts";
 
-function clusters(labels) {
+export function clusters(labels) {
   const known = new Map();
   const codes = Int32Array.from(labels, (label) => known.get(label) ?? known.set(label, known.size).size - 1);
   return { codes, count: known.size };
@@ -90,6 +90,14 @@ export function someCovariances({ random }, seed, rank = Infinity) {
       j < rank && (correlated || i === j) ? 0.3 * normal() + 0.6 * (i === j) : 0,
     );
     return times(root, transpose(root));
+  });
+}
+
+export function unwhitened(handle, whitened) {
+  return whitened.map((sigma, t) => {
+    const entries = handle.termTransform(t);
+    const transform = table(sigma.length, sigma.length, (i, j) => entries[i * sigma.length + j]);
+    return times(times(transform, sigma), transpose(transform));
   });
 }
 

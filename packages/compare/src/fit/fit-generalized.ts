@@ -21,8 +21,14 @@ export function fitGeneralized(design: Design, reml: boolean, options: SearchOpt
   const { exactErrors = true } = options;
   return withGeneralizedModel(design, options, (handle) => {
     const stop = handle.search(options);
-    const theta = handle.theta();
-    const covariance = handle.covariance(exactErrors);
+    const theta = handle.parameters().length ? 1 / handle.parameters()[0] : null;
+    const size = handle.columns().length;
+    const joint = handle.jointCovariance(exactErrors);
+    const stride = Math.sqrt(joint.length);
+    const covariance = Float64Array.from(
+      { length: size * size },
+      (_, at) => joint[Math.floor(at / size) * stride + (at % size)],
+    );
     // The search judges the optimum by an approximate Hessian. The whole one can still show that it is none.
     const refuted = stop === "optimal" && exactErrors && covariance.some(Number.isNaN);
     const model = assembleModel(design, handle, {

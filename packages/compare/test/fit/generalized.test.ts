@@ -117,7 +117,7 @@ test("an outcome that is constant within clusters is named", () => {
 
 test.each([
   ["reml-generalized", "yes ~ x + (1 | g)", { reml: true }],
-  ["invalid-quadrature", "yes ~ x + (x | g)", { quadrature: 5 }],
+  ["invalid-quadrature", "yes ~ x + (1 | g) + (1 | h)", { quadrature: 5 }],
   ["invalid-quadrature", "yes ~ x + (1 | g)", { quadrature: 0 }],
   ["invalid-quadrature", "yes ~ x + (1 | g)", { quadrature: 1e6 }],
   ["invalid-outcome", "count ~ x", {}],

@@ -108,7 +108,7 @@ test.each([
   [study("negative-binomial"), "truth.theta: This is missing"],
   [study("binomial", { truth: { family: "poisson" } }), "A binomial model cannot be fitted to a poisson outcome"],
   [study("binomial", { reml: true }), "reml: REML is for Gaussian models"],
-  [study("binomial", { quadrature: 9 }), "models.1: Quadrature needs a single random effect"],
+  [study("binomial", { quadrature: 101 }), "Quadrature takes a whole number of nodes"],
   [study("binomial", { truth: { formula: `${pair} + (x | g)` }, models: [pair] }), "trials: This is missing"],
   [study("poisson", { weights: "person" }), "weights: Counts are drawn without weights"],
 ])("what does not suit a family is refused (%#)", async (own, message) => {

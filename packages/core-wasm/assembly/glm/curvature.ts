@@ -1,87 +1,87 @@
 /**
- * The Hessian over all parameters, and from it the covariance of the fixed effects. The fit's part of it is exact.
- * The log-determinant's is a forward difference of its gradient, at one factorisation or two for each parameter.
+ * The observed Hessian over all parameters. The penalised loss's part is exact, and the volume term's among the fixed
+ * effects is in fixed-curvature.ts. Its other columns are forward differences of its exact gradient, at one evaluation
+ * for each covariance or auxiliary parameter.
  */
-import { cholesky, invertCholesky } from "../linalg/cholesky";
-import { symmetricEigen } from "../linalg/eigen";
 import { Matrix } from "../linalg/matrix";
-import { addCrossProduct, product, sandwich } from "../linalg/products";
-import { Indices, Vector } from "../linalg/vector";
+import { sandwich } from "../linalg/products";
+import { Vector } from "../linalg/vector";
 import { addScaled, scale } from "../linalg/vector-math";
-import { LocalModel } from "../optimize/local-model";
 import { Derivatives, Parameter } from "../optimize/objective";
 import { Covariance, Point } from "../optimize/point";
-import { Laplace } from "./laplace";
+import { FixedCurvature, LaplaceCurvature, QuadratureCurvature } from "./fixed-curvature";
+import { Gradient } from "./gradient";
+import { setInformation, setLossHessian } from "./hessian";
+import { MarginalModel } from "./marginal-model";
+import { MODE_TOLERANCE } from "./modes";
 
-const STEP = 1e-6;
-/** A direction of the other parameters with less curvature than this is flat, and says nothing about the fixed effects. */
-const FLAT = 1e-5;
+const STEP = 1e-5;
+/** One Newton step finds the modes after so short a move. */
+const ONE_STEP = 100 * STEP;
+/** Fewer nodes than this do not reach the moments in Louis's formula, and are no more accurate than Laplace's one. */
+const ENOUGH_NODES = 5;
+/** Up to this many rows times fixed effects, differences cost next to nothing, and the elements between levels can matter. */
+const SMALL_CROSSING = 1e4;
+/** The most numbers that `QuadratureCurvature` may keep. */
+const MOST_DIRECTIONS = 4e7;
 
-/**
- * The derivatives at the current point, which stays current, with the whole Hessian. Without `amongFixed`, the
- * log-determinant's curvature among the fixed effects is left out, and with it an evaluation for each.
- */
-export function exactDerivatives(model: Laplace, amongFixed: bool): Derivatives {
+/** The derivatives at the current point, which stays current. */
+export function observedDerivatives(model: MarginalModel): Derivatives {
   const point = model.current!;
-  const evaluations = model.evaluations;
   const count = model.parameters.length;
   const size = count + point.free.length;
   const derivatives = new Derivatives(size);
-  const hessian = Matrix.uninitialized(size, size);
+  const hessian = derivatives.hessian;
   const base = Vector.uninitialized(size);
-  const done = Indices.zeros(size);
   const mark = Arena.mark();
-  const slopes = model.slopes();
-  slopes.setFit(derivatives);
-  hessian.copyFrom(derivatives.hessian);
-  slopes.addDeterminant(derivatives);
-  base.copyFrom(slopes.determinant);
-  for (let b = 0; count > 0 && b < size; b++) {
-    if (!amongFixed && b >= count && b < count + model.fixed.count) continue;
-    Arena.release(mark);
+  const at = model.gradient(true);
+  derivatives.gradient.copyFrom(at.ofLoss());
+  addScaled(derivatives.gradient, 1, base.copyFrom(at.ofVolume()));
+  const amongFixed = fixedCurvature(model, at);
+  setLossHessian(hessian, at, amongFixed);
+  setInformation(derivatives, at);
+  const known = amongFixed ? model.fixed.count : 0;
+  if (amongFixed) {
+    const block = amongFixed.finish();
+    for (let j = 0; j < known; j++) addScaled(hessian.column(count + j).slice(count, known), 1, block.column(j));
+  }
+  Arena.release(mark);
+  if (!model.modes.mixed) return derivatives;
+
+  const evaluations = model.evaluations;
+  model.modes.tolerance = ONE_STEP;
+  for (let b = 0; b < size; b++) {
+    if (b >= count && b < count + known) continue;
     const column = b < count ? covarianceColumn(model, point, b, base) : freeColumn(model, point, b - count, base);
-    for (let a = 0; a < size; a++) if (!done[a]) hessian.add(min(a, b), max(a, b), column[a]);
-    done[b] = 1;
+    for (let a = 0; a < size; a++)
+      if (a >= b || (a >= count && a < count + known)) hessian.add(min(a, b), max(a, b), column[a]);
+    Arena.release(mark);
   }
   model.evaluate(point);
+  model.modes.tolerance = MODE_TOLERANCE;
   model.evaluations = evaluations;
-  Arena.release(mark);
-  derivatives.hessian = hessian.mirrorUpper();
+  hessian.mirrorUpper();
   return derivatives;
 }
 
-/**
- * Twice the fixed effects' block of the inverse Hessian, in their coordinates; NaN unless the point is a strict minimum
- * in them. On the boundary, the covariances vary only among those of the same rank.
- */
-export function fixedCovariance(model: Laplace, derivatives: Derivatives): Matrix {
-  const count = model.parameters.length;
-  const size = model.fixed.count;
-  const hessian = new LocalModel(model.current!, model.parameters, derivatives).hessian;
-  const order = Indices.uninitialized(hessian.rows);
-  for (let a = 0; a < order.length; a++) order[a] = (count + a) % order.length;
-  const arranged = hessian.picked(order);
-  const others = order.length - size;
-  const directions = Matrix.identity(others);
-  const curvatures = symmetricEigen(arranged.block(size, size, others, others).clone(), directions);
-  for (let a = 0; a < others; a++) scale(directions.column(a), curvatures[a] > FLAT ? 1 / Math.sqrt(curvatures[a]) : 0);
-  const shared = product(directions.transposed(), arranged.block(size, 0, others, size));
-  const profile = arranged.block(0, 0, size, size);
-  addCrossProduct(profile, shared, shared, -1);
-  const positive = cholesky(profile);
-  const covariance = invertCholesky(profile);
-  scale(covariance.elements(), positive ? 2 : NaN);
-  return covariance;
+/** Null where the fixed effects are to be differenced too. */
+function fixedCurvature(model: MarginalModel, at: Gradient): FixedCurvature | null {
+  const quadrature = model.quadrature;
+  if (!model.modes.mixed) return null;
+  const size = <f64>model.structure.rows * model.fixed.count;
+  if (model.structure.crossed.length && size <= SMALL_CROSSING) return null;
+  if (!quadrature) return new LaplaceCurvature(at, model.chain);
+  return quadrature.nodes < ENOUGH_NODES || size > MOST_DIRECTIONS ? null : new QuadratureCurvature(at, quadrature);
 }
 
-function freeColumn(model: Laplace, point: Point, index: i32, base: Vector): Vector {
+function freeColumn(model: MarginalModel, point: Point, index: i32, base: Vector): Vector {
   const free = point.free.clone();
   free[index] += STEP;
-  return difference(determinantAt(model, new Point(point.terms, free)), base, STEP);
+  return difference(volumeGradientAt(model, new Point(point.terms, free)), base, STEP);
 }
 
 /** Moves Λ to ΛM, where M is the identity but for the parameter's entry, and takes the gradient G there back by M⁻ᵀGM⁻¹. */
-function covarianceColumn(model: Laplace, point: Point, b: i32, base: Vector): Vector {
+function covarianceColumn(model: MarginalModel, point: Point, b: i32, base: Vector): Vector {
   const parameter = model.parameters[b];
   const row = parameter.row;
   const column = parameter.column;
@@ -91,7 +91,7 @@ function covarianceColumn(model: Laplace, point: Point, b: i32, base: Vector): V
   const axes = covariance.axes.clone();
   addScaled(axes.column(column), change / covariance.sds[column], covariance.axes.column(row));
   const moved = new Covariance(axes, covariance.sds, covariance.correlated, covariance.unit, covariance.imbalance);
-  const gradient = determinantAt(model, point.withTerm(parameter.term, moved));
+  const gradient = volumeGradientAt(model, point.withTerm(parameter.term, moved));
   const entry = change / covariance.sds[row];
   const back = Matrix.identity(covariance.size);
   back.set(column, row, row === column ? 1 / (1 + entry) : -entry);
@@ -115,8 +115,8 @@ function transformGradient(gradient: Vector, parameters: Parameter[], term: i32,
   }
 }
 
-function determinantAt(model: Laplace, point: Point): Vector {
-  if (model.evaluate(point) < Infinity) return model.slopes().determinant;
+function volumeGradientAt(model: MarginalModel, point: Point): Vector {
+  if (model.evaluate(point) < Infinity) return model.gradient(false).ofVolume();
   return Vector.uninitialized(model.parameters.length + point.free.length).fill(NaN);
 }
 

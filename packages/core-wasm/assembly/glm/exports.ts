@@ -1,4 +1,5 @@
 /** Generalised models, for the loader. Covariance matrices cross as in mixed/exports.ts. */
+import { FamilySpecification } from "../families/specification";
 import { Basis } from "../linalg/basis";
 import { BlockMatrix } from "../linalg/block-matrix";
 import { Vector } from "../linalg/vector";
@@ -7,12 +8,13 @@ import { BlockedSystem } from "../mixed/system";
 import { Stop } from "../optimize/descend";
 import { Covariance } from "../optimize/point";
 import { toWhitenedGradient } from "../optimize/whitened-gradient";
-import { Family, GeneralizedModel } from "./generalized-model";
+import { GeneralizedModel } from "./generalized-model";
+import { mostNodes } from "./rule";
 
 export function newGeneralizedModel(
   structure: Structure,
   fixed: BlockMatrix,
-  family: Family,
+  family: FamilySpecification,
   weights: Vector | null,
   offset: Vector | null,
   nodes: i32,
@@ -48,20 +50,32 @@ export function generalizedGradient(model: GeneralizedModel): Vector {
   return gradient;
 }
 
-export function generalizedCoefficients(model: GeneralizedModel): Vector {
-  return model.coefficients();
+export function generalizedEstimates(model: GeneralizedModel): Vector {
+  return model.estimates();
 }
 
 export function generalizedCovariance(model: GeneralizedModel, exact: bool): Vector {
-  return model.covariance(exact).elements();
+  return model.jointCovariance(exact).elements();
 }
 
-export function generalizedTheta(model: GeneralizedModel): f64 {
-  return model.theta;
+export function noExtraZeros(model: GeneralizedModel): bool {
+  return model.modes.auxiliary === model.limit;
+}
+
+export function quadratureNodes(model: GeneralizedModel): i32 {
+  return model.nodes;
+}
+
+export function mostQuadratureNodes(structure: Structure, chosen: bool): i32 {
+  return mostNodes(structure, chosen);
+}
+
+export function remainingShift(model: GeneralizedModel): f64 {
+  return model.remainingShift;
 }
 
 export function residualDeviance(model: GeneralizedModel): f64 {
-  return model.residualDeviance;
+  return model.modes.iterate.family.residualDeviance(model.modes.iterate.predictor);
 }
 
 export function separatedRows(model: GeneralizedModel): i32 {

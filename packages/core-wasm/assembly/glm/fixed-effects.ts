@@ -4,24 +4,19 @@ import { backSubstitute, solveTransposed } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
 import { Vector } from "../linalg/vector";
 import { dot, scale } from "../linalg/vector-math";
-import { Structure } from "../mixed/structure";
-import { BlockedSystem } from "../mixed/system";
 
 export class FixedEffects {
   count: i32;
-  system: BlockedSystem;
   /** The coordinates are Fγ for the basis's coefficients γ, where FᵀF = XᵀX/n. */
   private factor: Matrix;
 
   constructor(
-    structure: Structure,
     public basis: Basis,
     public offset: Vector,
   ) {
     this.count = basis.matrix.columns;
-    this.system = new BlockedSystem(structure, basis.matrix);
     this.factor = basis.factor.clone();
-    scale(this.factor.elements(), 1 / Math.sqrt(structure.rows));
+    scale(this.factor.elements(), 1 / Math.sqrt(offset.length));
   }
 
   /** Sets `out` to the offset plus Xγ. */
@@ -44,28 +39,28 @@ export class FixedEffects {
     }
   }
 
-  /** The gradient, as a new vector, of a sum whose derivative with respect to each row's predictor is `load`. */
-  gradient(load: Vector): Vector {
-    const gradient = this.basis.matrix.transposeTimes(Vector.uninitialized(this.count), load);
-    solveTransposed(this.factor, Matrix.over(gradient, this.count, 1));
-    return gradient;
+  /** A new vector of column j of the basis. */
+  column(j: i32): Vector {
+    const unit = Vector.zeros(this.count);
+    const column = Vector.zeros(this.offset.length);
+    unit[j] = 1;
+    this.basis.matrix.addTimes(column, 1, unit);
+    return column;
   }
 
-  /** F⁻ᵀRᵀL as a new matrix, with RᵀR = XᵀV⁻¹X. It turns a load that the system has reduced into a gradient. */
-  lift(reduced: Matrix): Matrix {
-    const factor = this.system.fixedFactor;
-    const lifted = Matrix.uninitialized(this.count, reduced.columns);
-    for (let j = 0; j < lifted.columns; j++) {
-      const mark = Arena.mark();
-      for (let i = 0; i < this.count; i++) lifted.set(i, j, dot(factor.column(i).slice(0, i + 1), reduced.column(j)));
-      Arena.release(mark);
-    }
-    solveTransposed(this.factor, lifted);
-    return lifted;
+  /** Overwrites each column, a gradient in γ, with the gradient in the coordinates. */
+  toGradients(gradients: Matrix): Matrix {
+    solveTransposed(this.factor, gradients);
+    return gradients;
   }
 
-  /** `lift` for one load. */
-  liftOne(reduced: Vector): Vector {
-    return this.lift(Matrix.over(reduced, this.count, 1)).elements();
+  /** Overwrites a Hessian in γ with that in the coordinates. */
+  toHessian(hessian: Matrix): Matrix {
+    return hessian.copyFrom(this.toGradients(this.toGradients(hessian).transposed()));
+  }
+
+  /** Sets `out` to the gradient of a sum whose derivative with respect to each row's predictor is `load`. */
+  gradient(out: Vector, load: Vector): void {
+    this.toGradients(Matrix.over(this.basis.matrix.transposeTimes(out, load), this.count, 1));
   }
 }

@@ -1,97 +1,91 @@
-/** A binomial or count model, plain or mixed: its start, its search, and the estimates at the optimum. */
+/** A generalised model, plain or mixed: its start, its search, and the estimates at the optimum. */
+import { Expansion, Want } from "../families/expansion";
+import { FamilySpecification } from "../families/specification";
 import { Basis } from "../linalg/basis";
 import { BlockMatrix, reorder } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
+import { addProduct } from "../linalg/products";
 import { Vector } from "../linalg/vector";
 import { addScaled, pick, sum } from "../linalg/vector-math";
 import { Structure } from "../mixed/structure";
 import { Optimum, Stop } from "../optimize/descend";
-import { Derivatives } from "../optimize/objective";
 import { Covariance, Point, ZERO_SD } from "../optimize/point";
-import { descend, search } from "../optimize/search";
+import { descend } from "../optimize/search";
 import { newtonStep } from "../optimize/trust-region";
-import { Binomial } from "./binomial";
-import { Counts } from "./counts";
-import { exactDerivatives, fixedCovariance } from "./curvature";
-import { Dispersion } from "./dispersion";
+import { AT_LIMIT, Auxiliary } from "./auxiliary";
+import { freeCovariance } from "./estimates";
 import { FixedEffects } from "./fixed-effects";
 import { Iterate } from "./iterate";
-import { Laplace } from "./laplace";
-import { Likelihood } from "./likelihood";
+import { MarginalModel } from "./marginal-model";
+import { GeneralizedSearch } from "./peaks";
 import { Profile } from "./profile";
 import { Quadrature } from "./quadrature";
-import { Regression } from "./regression";
+import { LEAST_ESCAPE, Regression } from "./regression";
+import { RuleChoice } from "./rule";
 import { imperfectRows, Separation } from "./separation";
-
-export enum Family {
-  Binomial = 0,
-  Poisson = 1,
-  NegativeBinomial = 2,
-}
 
 /** The regression's last step: where it is the whole fit, and where it is a start. Any below 1 rules out separation. */
 const FINAL_STEP = 1e-5;
 const STARTING_STEP = 0.3;
 const STARTING_SD = 0.7;
-/** Up to this many fixed effects, a descent can afford differences for each. */
-const FEW_FIXED = 20;
-const SMALL_CLUSTER = 6;
-/** A dispersion coordinate below this is tried at the Poisson limit. */
-const NEAR_POISSON = 1e-2;
+/** The coordinate of a vanishing parameter is tried at its limit if it is below this. */
+const NEAR_LIMIT = 1e-2;
 
 /** Build it once for a design; then `setOutcome` and `fit` as often as needed. No state outlives `setOutcome`. */
-export class GeneralizedModel extends Laplace {
+export class GeneralizedModel extends MarginalModel {
   /** Null unless the current outcome is separated. */
   separation: Separation | null = null;
   /** All estimable columns. Under separation, `fixed` has fewer. */
   whole!: FixedEffects;
-  /** The free parameters to start from, and the sum of the working weights there. */
-  private startingFree: Vector = Vector.uninitialized(0);
+  /** After a fit that chose its rule: by how many standard errors a finer one might still move it. */
+  remainingShift: f64 = 0;
+  /** The regression's free parameters: with half of any excess variance left for the random effects, and with none. */
+  private sharedStart: Vector = Vector.uninitialized(0);
+  plainStart: Vector = Vector.uninitialized(0);
+  /** The sum of the working weights there. */
   private information: f64 = 0;
+  private givenRule: Quadrature | null = null;
 
   /**
-   * The structure must have no weights. All rows are in the data's order, and are not changed. More `nodes` than 1 need
-   * a structure with one effect or none.
+   * The structure must have no weights. All rows are in the data's order, and are not changed. A family that absorbs the
+   * intercept needs it as the first column. With `givenNodes` of 0 each fit chooses its own; `mostNodes` limits any other.
    */
   constructor(
     structure: Structure,
     private given: BlockMatrix,
-    family: Family,
+    family: FamilySpecification,
     weights: Vector | null,
     offset: Vector | null,
-    nodes: i32,
+    private givenNodes: i32,
   ) {
-    super(structure, fixedEffects(structure, given, offset), likelihoodOf(family, structure, weights));
+    super(
+      structure,
+      fixedEffects(structure, given, offset),
+      new Auxiliary(family.over(structure.rows, weights, structure.order)),
+    );
     this.whole = this.fixed;
-    this.refinable = structure.parameters.length > 0;
-    if (family === Family.NegativeBinomial) this.dispersion = new Dispersion(<Counts>this.likelihood);
-    if (nodes > 1 && structure.stages.length) this.quadrature = new Quadrature(structure.stages[0], nodes);
+    if (givenNodes > 1 && structure.stages.length) this.givenRule = new Quadrature(this.chain, givenNodes);
   }
 
   /** Takes the outcome in the data's order of rows, and fits the fixed effects alone. What it allocates is in use until the next call. */
   setOutcome(outcome: Vector): void {
-    const likelihood = this.likelihood;
-    const dispersion = this.dispersion;
-    const mixed = this.parameters.length > 0;
-    pick(likelihood.outcome, outcome, this.structure.order);
-    likelihood.prepare();
-    const iterate = new Iterate(
-      likelihood,
-      this.modes.iterate.predictor,
-      Vector.uninitialized(this.whole.count),
-      false,
-    );
+    const family = this.auxiliary.family;
+    const mixed = this.modes.mixed;
+    pick(family.outcome, outcome, this.structure.order);
+    family.prepare();
+    const iterate = new Iterate(family, this.modes.iterate.predictor, Vector.uninitialized(this.whole.count), false);
     const regression = new Regression(this.whole.basis.matrix, this.whole.offset, iterate, this.modes.expansion);
-    regression.fit(mixed || dispersion ? STARTING_STEP : FINAL_STEP);
+    regression.fit(!mixed && !this.auxiliary.count ? FINAL_STEP : family.selfConcordant ? STARTING_STEP : LEAST_ESCAPE);
     const separation = this.findSeparation(regression);
     this.separation = separation;
-    this.fixed = separation ? new FixedEffects(this.structure, separation.basis, separation.offset) : this.whole;
-    this.modes.system = this.fixed.system;
-    this.information = sum(regression.expansion.weight);
-    const free = Vector.zeros(this.fixed.count + (dispersion ? 1 : 0));
-    this.fixed.toCoordinates(free, separation ? separation.finite : iterate.unknowns);
-    if (dispersion && this.informed) free[this.fixed.count] = dispersion.start(regression.expansion, mixed ? 0.5 : 1);
-    this.startingFree = free;
+    this.fixed = separation ? new FixedEffects(separation.basis, separation.offset) : this.whole;
+    const coefficients = separation ? separation.finite : iterate.unknowns;
+    this.plainStart = this.freeStart(coefficients, 1);
+    this.sharedStart = mixed ? this.freeStart(coefficients, 0.5) : this.plainStart;
+    this.information = this.startingInformation();
+    const limit = family.withoutExtraZeros();
+    this.limit = limit ? new Auxiliary(limit) : null;
+    if (limit) limit.prepare();
     this.evaluations = 0;
     this.forget();
   }
@@ -99,15 +93,8 @@ export class GeneralizedModel extends Laplace {
   /** From the usual start. With `screen`, other peaks are looked for. */
   fit(screen: bool): Optimum {
     this.forget();
-    const start = this.startWith(this.informed ? STARTING_SD : ZERO_SD);
-    const optimum = this.finish(start, screen);
-    if (!screen || !this.mimicsDispersion) return optimum;
-    const nearPoisson = new Point(start.terms, start.free.clone());
-    nearPoisson.free[this.fixed.count] = NEAR_POISSON;
-    const byClusters = descend(this, nearPoisson).point;
-    const byDispersion = descend(new Profile(this), this.startWith(ZERO_SD)).point;
-    const rival = byClusters.value < byDispersion.value ? byClusters : byDispersion;
-    return rival.value < optimum.point.value - 1e-7 ? this.finish(rival, true) : this.finish(optimum.point, false);
+    if (this.quadrature) return this.finish(this.betterStart(this.laplaceOptimum()), screen);
+    return this.finish(this.usualStart(), screen);
   }
 
   /** Ends no higher than `profile` at the given covariances. */
@@ -121,31 +108,50 @@ export class GeneralizedModel extends Laplace {
     return descend(new Profile(this), this.startAt(terms));
   }
 
-  /** The negative binomial's θ at the current point; Infinity at the Poisson limit, and NaN for the other families. */
-  get theta(): f64 {
-    const dispersion = this.dispersion;
-    return dispersion ? 1 / dispersion.counts.alpha : NaN;
+  /** The regression's estimates, with uncorrelated effects of a moderate SD. */
+  usualStart(): Point {
+    const terms = this.structure.start(this.sharedStart).terms;
+    for (let t = 0; t < terms.length; t++) terms[t].sds.fill(this.informed ? STARTING_SD : ZERO_SD);
+    return this.startAt(terms);
   }
 
-  /** β at the current point, for the given columns that are not aliased. A separated one is large but finite. */
-  coefficients(): Vector {
-    const beta = this.toGiven(Matrix.over(this.current!.free, this.fixed.count, 1).clone()).elements();
-    const separation = this.separation;
-    if (separation) addScaled(beta, 1, separation.divergent);
-    return beta;
+  /** Of another rule's optimum and the usual start, that which is lower under the present rule. */
+  betterStart(known: Point): Point {
+    const usual = this.usualStart();
+    const again = new Point(known.terms, known.free);
+    return this.evaluate(usual) < this.evaluate(again) ? usual : again;
   }
 
   /**
-   * The covariance of `coefficients`; under separation, it holds for the contrasts that stay finite. Without `exact`, a
-   * mixed model's comes from the optimiser's approximate Hessian, which spares an evaluation for each parameter.
+   * β at the current point, for the given columns that are not aliased, and then the family's parameters. A separated
+   * coefficient is large but finite.
    */
-  covariance(exact: bool): Matrix {
-    const covariance = fixedCovariance(this, exact ? exactDerivatives(this, true) : this.differentiate());
-    return this.toGiven(this.toGiven(covariance).transposed());
+  estimates(): Vector {
+    const auxiliary = this.modes.auxiliary.estimates();
+    const beta = this.toGiven(Matrix.over(this.current!.free, this.fixed.count, 1).clone()).elements();
+    const estimates = Vector.uninitialized(beta.length + auxiliary.length);
+    if (this.separation) addScaled(beta, 1, this.separation!.divergent);
+    estimates.slice(0, beta.length).copyFrom(beta);
+    estimates.slice(beta.length, auxiliary.length).copyFrom(auxiliary);
+    return this.absorbIntercept(Matrix.over(estimates, estimates.length, 1)).elements();
   }
 
-  differentiateClosely(): Derivatives {
-    return exactDerivatives(this, this.fixed.count <= FEW_FIXED);
+  coefficients(): Vector {
+    return this.estimates().slice(0, this.whole.count);
+  }
+
+  /**
+   * The covariance of `estimates`; under separation, it holds for the contrasts that stay finite. Without `exact`, a
+   * mixed model's comes from the optimiser's approximate Hessian, which spares an evaluation for each variance.
+   */
+  jointCovariance(exact: bool): Matrix {
+    const covariance = freeCovariance(this, exact ? this.finalDerivatives() : this.differentiate());
+    return this.toEstimates(this.toEstimates(covariance).transposed());
+  }
+
+  /** Its block for `coefficients`. */
+  covariance(exact: bool): Matrix {
+    return this.jointCovariance(exact).block(0, 0, this.whole.count, this.whole.count).clone();
   }
 
   /** False where every row is separated, so that nothing is left to estimate. */
@@ -154,24 +160,28 @@ export class GeneralizedModel extends Laplace {
     return !separation || separation.rows < this.structure.rows;
   }
 
-  /** Whether clusters are so small that they can do the work of α. The likelihood may then have a peak for each. */
-  private get mimicsDispersion(): bool {
-    const stages = this.structure.stages;
-    return (
-      this.dispersion !== null && stages.length > 0 && SMALL_CLUSTER * stages[0].factor.levels >= this.structure.rows
-    );
-  }
-
   private forget(): void {
-    this.current = null;
+    this.useRule(this.givenRule);
     this.modes.warm = false;
+    this.remainingShift = 0;
   }
 
-  /** The regression's estimates, with uncorrelated effects that all have the given SD. */
-  private startWith(sd: f64): Point {
-    const terms = this.structure.start(this.startingFree).terms;
-    for (let t = 0; t < terms.length; t++) terms[t].sds.fill(sd);
-    return this.startAt(terms);
+  /** The regression's coefficients, and auxiliary parameters that explain `share` of its excess variance. */
+  private freeStart(coefficients: Vector, share: f64): Vector {
+    const free = Vector.uninitialized(this.fixed.count + this.auxiliary.count);
+    this.fixed.toCoordinates(free, coefficients);
+    if (this.informed) this.auxiliary.family.start(this.modes.iterate.predictor, share);
+    free.slice(this.fixed.count, this.auxiliary.count).copyFrom(this.auxiliary.read());
+    return free;
+  }
+
+  private startingInformation(): f64 {
+    if (!this.auxiliary.count) return sum(this.modes.expansion.second);
+    const mark = Arena.mark();
+    const expansion: Expansion = this.auxiliary.expand(this.modes.iterate.predictor, Want.Higher);
+    const information = abs(sum(expansion.second));
+    Arena.release(mark);
+    return information;
   }
 
   /** The given covariances, on the scale that suits the working weights, with the regression's estimates. */
@@ -181,28 +191,43 @@ export class GeneralizedModel extends Laplace {
       const unit = min(4, <f64>this.structure.placements[t].term.levels / this.information);
       scaled[t] = new Covariance(terms[t].axes, terms[t].sds, terms[t].correlated, unit, terms[t].imbalance);
     }
-    return new Point(scaled, this.startingFree);
+    return new Point(scaled, this.sharedStart);
+  }
+
+  /** A cheap start for quadrature. */
+  private laplaceOptimum(): Point {
+    this.useRule(null);
+    const point = descend(this, this.usualStart()).point;
+    this.useRule(this.givenRule);
+    return point;
   }
 
   private finish(start: Point, screen: bool): Optimum {
-    const optimum = screen ? search(this, start) : descend(this, start);
+    const search = new GeneralizedSearch(this, screen);
+    let optimum = search.run(start);
+    if (this.givenNodes === 0 && this.modes.mixed) optimum = new RuleChoice(this, search).refine(optimum);
     // The modes are found again at the optimum, from wherever the search last was, and that can fail.
     if (!isFinite(optimum.point.value)) optimum.stop = Stop.NotFinite;
-    else if (this.dispersion) optimum.point = this.polish(optimum.point);
+    else if (this.modes.auxiliary.count) optimum.point = this.polish(optimum.point);
     return optimum;
   }
 
-  /** Puts θ exactly at its limit if it is heading there. A plain model's Hessian is exact, so one more step gives all digits. */
+  /** Puts a parameter at its limit if it is heading there. A plain model's Hessian is exact, so one more step gives all digits. */
   private polish(point: Point): Point {
+    const auxiliary = this.modes.auxiliary;
     const free = point.free.clone();
-    const last = free.length - 1;
-    if (this.parameters.length === 0) {
+    let moved = !this.modes.mixed;
+    if (moved) {
       const derivatives = this.differentiate();
       const step = newtonStep(derivatives.gradient, derivatives.hessian);
       if (step) addScaled(free, 1, step.x);
     }
-    if (abs(free[last]) < NEAR_POISSON) free[last] = 0;
-    else if (this.parameters.length) return point;
+    for (let k = 0, b = this.fixed.count; k < auxiliary.count; k++, b++) {
+      if (!auxiliary.vanishes(k) || abs(free[b]) >= NEAR_LIMIT) continue;
+      free[b] = AT_LIMIT;
+      moved = true;
+    }
+    if (!moved) return point;
     const bound = point.value + 1e-9 + this.noise();
     const polished = new Point(point.terms, free);
     const best = this.evaluate(polished) <= bound ? polished : point;
@@ -223,6 +248,28 @@ export class GeneralizedModel extends Laplace {
     return null;
   }
 
+  /** From columns of changes in the free parameters, which are destroyed, to the changes in `estimates`. */
+  private toEstimates(changes: Matrix): Matrix {
+    const jacobian = this.modes.auxiliary.jacobian();
+    const count = this.whole.count;
+    const result = Matrix.zeros(count + jacobian.rows, changes.columns);
+    const auxiliary = changes.block(this.fixed.count, 0, jacobian.columns, changes.columns);
+    addProduct(result.block(count, 0, jacobian.rows, changes.columns), jacobian, auxiliary);
+    result
+      .block(0, 0, count, changes.columns)
+      .copyFrom(this.toGiven(changes.block(0, 0, this.fixed.count, changes.columns)));
+    return this.absorbIntercept(result);
+  }
+
+  /** Where the family's parameters are thresholds for η, takes the intercept off them all, in each column. */
+  private absorbIntercept(estimates: Matrix): Matrix {
+    for (let j = 0; this.auxiliary.family.absorbsIntercept && j < estimates.columns; j++) {
+      for (let k = this.whole.count; k < estimates.rows; k++) estimates.add(k, j, -estimates.at(0, j));
+      estimates.set(0, j, 0);
+    }
+    return estimates;
+  }
+
   /** From columns of coordinates, which are destroyed, to coefficients of the given columns. */
   private toGiven(coordinates: Matrix): Matrix {
     const separation = this.separation;
@@ -233,11 +280,5 @@ export class GeneralizedModel extends Laplace {
 
 function fixedEffects(structure: Structure, given: BlockMatrix, offset: Vector | null): FixedEffects {
   const basis = new Basis(given.reordered(structure.order), null);
-  return new FixedEffects(structure, basis, offset ? reorder(offset, structure.order) : Vector.zeros(structure.rows));
-}
-
-function likelihoodOf(family: Family, structure: Structure, weights: Vector | null): Likelihood {
-  const sorted = weights ? reorder(weights, structure.order) : Vector.uninitialized(structure.rows).fill(1);
-  if (family === Family.Binomial) return new Binomial(sorted);
-  return new Counts(sorted);
+  return new FixedEffects(basis, offset ? reorder(offset, structure.order) : Vector.zeros(structure.rows));
 }

@@ -1,32 +1,38 @@
 /** The Gauss-Hermite rule for a standard normal variable. */
-import { symmetricEigen } from "../linalg/eigen";
-import { Matrix } from "../linalg/matrix";
 import { Vector } from "../linalg/vector";
 
 export class HermiteRule {
-  /** The eigenvalues of the polynomials' recurrence (Golub and Welsch 1969). */
+  /** The roots of the Hermite polynomial pₙ. */
   nodes: Vector;
-  /** 1/Σ pⱼ(x)² over the orthonormal polynomials, which is accurate in the tails, where an eigenvector is not. */
+  /** The logarithms of 1/(n pₙ₋₁²) at the roots, for the orthonormal polynomials. */
   logWeights: Vector;
 
+  /** Newton's method, with the roots so far divided out, falls steadily to the next one from above. */
   constructor(count: i32) {
-    // The shift keeps every eigenvalue away from 0, where the rotations would not end.
-    const shift = 2 * Math.sqrt(count);
-    const recurrence = Matrix.zeros(count, count);
-    for (let j = 0; j < count; j++) recurrence.set(j, j, shift);
-    for (let j = 1; j < count; j++) recurrence.set(j - 1, j, Math.sqrt(j));
-    this.nodes = symmetricEigen(recurrence.mirrorUpper(), Matrix.zeros(0, count));
+    const nodes = Vector.zeros(count);
+    const roots = Vector.uninitialized(count + 1);
+    this.nodes = nodes;
     this.logWeights = Vector.uninitialized(count);
-    for (let k = 0; k < count; k++) {
-      this.nodes[k] -= shift;
-      let squares = 0.0;
-      for (let j = 0, before = 0.0, value = 1.0; j < count; j++) {
-        squares += value * value;
-        const next = (this.nodes[k] * value - Math.sqrt(j) * before) / Math.sqrt(j + 1);
-        before = value;
-        value = next;
+    for (let j = 0; j <= count; j++) roots[j] = Math.sqrt(j);
+    for (let k = 0; 2 * k < count; k++) {
+      let x = k ? nodes[k - 1] - 0.01 : 2 * roots[count];
+      let before = 0.0;
+      for (let step = 1.0; abs(step) > 1e-14; x -= step) {
+        let value = 1.0;
+        before = 0;
+        for (let j = 0; j < count; j++) {
+          const next = (x * value - roots[j] * before) / roots[j + 1];
+          before = value;
+          value = next;
+        }
+        let found = 0.0;
+        for (let j = 0; j < k; j++) found += 1 / (x - nodes[j]);
+        step = value / (roots[count] * before - value * found);
       }
-      this.logWeights[k] = -Math.log(squares);
+      nodes[count - 1 - k] = -x;
+      nodes[k] = x;
+      this.logWeights[k] = -Math.log(count * before * before);
+      this.logWeights[count - 1 - k] = this.logWeights[k];
     }
   }
 }

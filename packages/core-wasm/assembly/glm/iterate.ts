@@ -1,31 +1,34 @@
-/**
- * Newton's iterate for a convex loss. In every family the weight changes by at most the factor e^|Δη|. So a step that
- * moves no η by more than 1.79 must lower the loss, and one that moves none by more than ε leaves an error below ε².
- */
+/** An iterate of Newton's method for a sum of losses, with the line search that keeps it going down. */
+import { Expansion } from "../families/expansion";
+import { Family } from "../families/family";
 import { Vector } from "../linalg/vector";
-import { dot } from "../linalg/vector-math";
-import { Expansion, Likelihood } from "./likelihood";
-
-export const SAFE_STEP: f64 = 1.5;
+import { dot, sum } from "../linalg/vector-math";
 
 export class Iterate {
   /** The unknowns are coefficients, or spherical random effects with their penalty ‖u‖². */
   constructor(
-    public likelihood: Likelihood,
+    public family: Family,
     public predictor: Vector,
     public unknowns: Vector,
     private penalized: bool,
   ) {}
 
-  /** Counted from the saturated model. */
+  /** A Newton step that moves no η further than this is taken without a look at the loss. */
+  get safeStep(): f64 {
+    return this.family.selfConcordant ? 1.5 : 0.3;
+  }
+
+  /** 2Σℓ, and any penalty. */
   deviance(): f64 {
-    const penalty = this.penalized ? dot(this.unknowns, this.unknowns) : 0;
-    return this.likelihood.residualDeviance(this.predictor) + penalty;
+    const mark = Arena.mark();
+    const loss = sum(this.family.losses(Vector.uninitialized(this.predictor.length), this.predictor));
+    Arena.release(mark);
+    return 2 * loss + (this.penalized ? dot(this.unknowns, this.unknowns) : 0);
   }
 
   /** A new iterate for the same problem. */
   at(predictor: Vector, unknowns: Vector): Iterate {
-    return new Iterate(this.likelihood, predictor, unknowns, this.penalized);
+    return new Iterate(this.family, predictor, unknowns, this.penalized);
   }
 
   /** The largest difference in η; NaN if there is one. */
@@ -44,10 +47,11 @@ export class Iterate {
     return max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
   }
 
-  /** Moves to `target`, at a finite `distance`, or as far towards it as lowers the deviance. `target` is overwritten. */
-  approach(target: Iterate, distance: f64): void {
-    const before = distance > SAFE_STEP ? this.deviance() : 0;
-    for (; distance > SAFE_STEP && !(target.deviance() < before); distance /= 2) {
+  /** Moves to a finite `target`, which is overwritten. The step is halved until it lowers the deviance or is `trusted`. */
+  approach(target: Iterate, trusted: f64): void {
+    let distance = this.distanceTo(target);
+    const before = distance > trusted ? this.deviance() : 0;
+    for (; distance > trusted && !(target.deviance() < before); distance /= 2) {
       halve(target.predictor, this.predictor);
       halve(target.unknowns, this.unknowns);
     }
@@ -55,17 +59,23 @@ export class Iterate {
     this.unknowns.copyFrom(target.unknowns);
   }
 
-  /** Sets `out` to Wz for the working outcome z = η − known + r/w, about which the loss is a weighted sum of squares. */
+  /** Sets `out` to Wz for the working outcome z = η − known − ℓ′/ℓ″, about which the loss is a weighted sum of squares. */
   workingOutcome(out: Vector, expansion: Expansion, known: Vector): Vector {
     const predictor = this.predictor;
-    const weights = expansion.weight;
-    const residuals = expansion.residual;
+    const weights = expansion.second;
+    const slopes = expansion.first;
     for (let i = 0, rows = out.length; i < rows; i += 2) {
       const unknown = f64x2.sub(predictor.pair(i), known.pair(i));
-      out.setPair(i, f64x2.add(f64x2.mul(weights.pair(i), unknown), residuals.pair(i)));
+      out.setPair(i, f64x2.sub(f64x2.mul(weights.pair(i), unknown), slopes.pair(i)));
     }
     return out;
   }
+}
+
+/** Replaces weights by their sizes. */
+export function makeSafe(weights: Vector): Vector {
+  for (let i = 0; i < weights.length; i++) weights[i] = abs(weights[i]);
+  return weights;
 }
 
 function halve(end: Vector, start: Vector): void {

@@ -4,11 +4,15 @@ import { Matrix } from "../linalg/matrix";
 import { Stack } from "../linalg/stack";
 import { Indices, Vector } from "../linalg/vector";
 import { Batch } from "../mixed/batch";
+import { Factor } from "../mixed/factor";
 import { InverseReader } from "../mixed/sweep";
 import { BlockedSystem } from "../mixed/system";
 
 export class Leverage extends InverseReader {
   values: Vector;
+  /** For each crossed factor, each level's own block of C. */
+  levelBlocks: Stack[] = [];
+  private blocksRead: i32 = 0;
   /** The root's blocks that belong to crossed factors. */
   private crossed: CodedBlock[];
   /** For each column of the root, its place among the links of the leaf at hand. */
@@ -22,6 +26,14 @@ export class Leverage extends InverseReader {
     this.values = Vector.zeros(system.structure.rows);
     this.crossed = root.matrix.coded.slice(root.matrix.coded.length - count);
     this.positions = Indices.uninitialized(root.size);
+    for (let f = 0; f < root.crossed.length; f++) {
+      const factor = root.crossed[f];
+      this.levelBlocks.push(Stack.uninitialized(factor.size, factor.size, factor.levels + (factor.levels & 1)));
+    }
+  }
+
+  readCrossed(_factor: Factor, blocks: Stack): void {
+    this.levelBlocks[this.blocksRead++].copyFrom(blocks);
   }
 
   readLeaf(batch: Batch, inverse: Stack, linkInverse: Matrix): void {

@@ -1,78 +1,102 @@
-/** The conditional modes of the random effects, by penalised iteratively reweighted least squares. */
+/**
+ * The conditional modes û, which minimise 2Σℓ(known + ZΛu) + ‖u‖², by Newton's method. Each step is the penalised least
+ * squares of a linear model with the weights w = ℓ″ and no fixed effects, whose matrix is H = ΛᵀZᵀWZΛ + I.
+ */
+import { Expansion, Want } from "../families/expansion";
+import { BlockMatrix } from "../linalg/block-matrix";
 import { Vector } from "../linalg/vector";
+import { dot, sum } from "../linalg/vector-math";
+import { Structure } from "../mixed/structure";
 import { BlockedSystem } from "../mixed/system";
 import { Point } from "../optimize/point";
-import { Iterate, SAFE_STEP } from "./iterate";
-import { Expansion, Likelihood } from "./likelihood";
+import { Auxiliary } from "./auxiliary";
+import { Iterate, makeSafe } from "./iterate";
 import { effectCount, Response } from "./response";
 
 /** After a step this small, the error in η is below 10⁻¹¹. The log-determinant feels that error in the first order. */
-const TOLERANCE = 3e-6;
+export const MODE_TOLERANCE: f64 = 3e-6;
 /** Far out in a tail, a step moves η by only 1. */
 const MAX_ITERATIONS = 500;
+/** From this iteration on, all but the shortest steps must lower the loss, so that Newton's method cannot cycle. */
+const PATIENCE = 12;
+const SHORTEST = 1e-3;
 /** Stands for the working outcome's sum of squares, which nothing uses, and keeps the last pivot positive. */
 const SQUARES = 1e300;
 
 export class Modes {
+  system: BlockedSystem;
   iterate: Iterate;
+  /** ℓ and its three derivatives, at the modes. */
   expansion: Expansion;
   /** The offset and the fixed effects' part of the predictor. */
   known: Vector;
+  /** The step in η after which the search ends. */
+  tolerance: f64 = MODE_TOLERANCE;
   /** Whether `iterate` holds the modes of an earlier point, and the system its cross-products. */
   warm: bool = false;
   /** Whether the system's outcome is the working outcome, rather than the load of `respond`. */
   private working: bool = false;
 
   constructor(
-    public system: BlockedSystem,
-    likelihood: Likelihood,
+    structure: Structure,
+    public auxiliary: Auxiliary,
   ) {
-    const rows = system.structure.rows;
-    const effects = Vector.uninitialized(effectCount(system.structure));
-    this.iterate = new Iterate(likelihood, Vector.uninitialized(rows), effects, true);
-    this.expansion = new Expansion(rows);
-    this.known = Vector.uninitialized(rows);
+    const rows = structure.rows;
+    const effects = Vector.uninitialized(effectCount(structure));
+    this.system = new BlockedSystem(structure, new BlockMatrix(rows, 0));
+    this.iterate = new Iterate(auxiliary.family, Vector.zeros(rows), effects, true);
+    this.expansion = new Expansion(rows, 0, Want.Loss | Want.First | Want.Higher);
+    this.known = Vector.zeros(rows);
+  }
+
+  /** False for a model without random terms, whose system is never used. */
+  get mixed(): bool {
+    return this.iterate.unknowns.length > 0;
+  }
+
+  /** 2Σℓ + ‖û‖² */
+  get penalizedLoss(): f64 {
+    return 2 * sum(this.expansion.loss) + dot(this.iterate.unknowns, this.iterate.unknowns);
   }
 
   /**
-   * Finds the modes for `known` and the point's covariances, and leaves the system factorised there; false if that
-   * fails. The first step reuses the last point's cross-products, and so predicts the modes to the first order.
-   * `stale` says that the likelihood itself has changed since.
+   * Finds the modes for `known`, the point's covariances and the given family, and leaves H factorised there; false if
+   * that fails. The first step reuses the last point's cross-products, and so predicts the modes to the first order.
+   * `stale` says that the family's parameters have changed since.
    */
-  find(point: Point, stale: bool): bool {
+  find(point: Point, auxiliary: Auxiliary, stale: bool): bool {
     const iterate = this.iterate;
-    const plain = iterate.unknowns.length === 0;
-    const cold = plain || !this.warm;
-    this.system.root.holdsFixed = true;
+    const cold = !this.warm || auxiliary !== this.auxiliary;
+    this.auxiliary = auxiliary;
+    iterate.family = auxiliary.family;
     this.warm = false;
     if (cold) this.restart();
-    if (cold || stale) this.reweigh();
+    if (cold || stale) this.reweigh(!this.mixed);
+    if (!this.mixed) return true;
     const mark = Arena.mark();
-    let distance = plain ? 0 : Infinity;
     for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
-      this.gatherWorking();
-      if (distance < TOLERANCE) {
-        this.warm = this.system.factorize(point);
-        return this.warm;
-      }
-      this.stiffenFixed();
-      if (!this.system.factorize(point)) return false;
+      const exact = this.factorize(point);
+      if (!exact && !this.factorizeSafely(point)) return false;
       const predictor = this.known.clone();
       const target = iterate.at(predictor, new Response(this.system, predictor).spherical);
-      distance = iterate.distanceTo(target);
+      const distance = iterate.distanceTo(target);
       if (!isFinite(distance)) return false;
-      // The last point's modes have no deviance at this one, so a long first step is judged against no effects at all.
-      const doubtful = iteration === 0 && distance > SAFE_STEP;
-      if (doubtful) this.restart();
-      iterate.approach(target, doubtful ? iterate.distanceTo(target) : distance);
-      this.reweigh();
+      const trusted = iteration < PATIENCE || iterate.family.selfConcordant ? iterate.safeStep : SHORTEST;
+      // The last point's modes have no loss at this one, so a long first step is judged against no effects at all.
+      if (iteration === 0 && distance > trusted) this.restart();
+      iterate.approach(target, trusted);
+      const last = exact && distance < this.tolerance;
+      this.reweigh(last);
       Arena.release(mark);
+      if (!last) continue;
+      this.warm = this.factorize(point);
+      return this.warm;
     }
     return false;
   }
 
-  /** The response to another load, at the modes. ZΛu is added to `predictor`, if there is one. */
-  respond(load: Vector, predictor: Vector | null): Response {
+  /** H⁻¹ΛᵀZᵀv for a load v on the rows, at the modes. Its product with ZΛ, which is Pv, is added to `predictor`. */
+  respond(load: Vector, predictor: Vector): Response {
     this.working = false;
     this.system.gatherOutcome(load, SQUARES, null);
     this.system.reduceOutcome();
@@ -81,7 +105,7 @@ export class Modes {
 
   /** The system, with the outcome whose solution is the modes. */
   solvedSystem(): BlockedSystem {
-    if (!this.working) {
+    if (!this.working && this.mixed) {
       this.gatherWorking();
       this.system.reduceOutcome();
     }
@@ -93,15 +117,22 @@ export class Modes {
     this.iterate.unknowns.clear();
   }
 
-  private reweigh(): void {
-    this.iterate.likelihood.expand(this.expansion, this.iterate.predictor);
-    this.system.gatherDesign(this.expansion.weight, null);
+  private reweigh(withLoss: bool): void {
+    this.expansion.wanted = Want.First | Want.Higher | (withLoss ? Want.Loss : 0);
+    this.iterate.family.evaluate(this.expansion, this.iterate.predictor);
+    if (this.mixed) this.system.gatherDesign(this.expansion.second, null);
   }
 
-  /** A step does not use the fixed effects' block, which the weights far from the modes can make singular. */
-  private stiffenFixed(): void {
-    const products = this.system.root.solver.fixedProducts;
-    for (let j = 0; j < products.rows; j++) products.add(j, j, products.at(j, j));
+  private factorize(point: Point): bool {
+    this.gatherWorking();
+    return this.system.factorize(point);
+  }
+
+  /** Where the true weights make H indefinite, positive ones still give a step that leads down. */
+  private factorizeSafely(point: Point): bool {
+    if (this.iterate.family.logConcave) return false;
+    this.system.gatherDesign(makeSafe(this.expansion.second), null);
+    return this.factorize(point);
   }
 
   private gatherWorking(): void {

@@ -1,168 +1,180 @@
 /**
- * Adaptive Gauss-Hermite quadrature for one random effect, as a correction to the Laplace deviance. For a cluster, let
- * g(u) be its loss plus u²/2, with the mode û and g″(û) = H = 1 + σ²Σwz². The nodes are uₖ = û + xₖ/√H, and the
- * correction is −2 log Σ ωₖ exp(xₖ²/2 − g(uₖ) + g(û)).
+ * Adaptive Gauss-Hermite quadrature over nested effects, as a correction to Laplace's deviance. Let R(δ) be what a row's
+ * loss has beyond its quadratic about the mode: ℓ(η̂ + δ) − ℓ − ℓ′δ − ½ℓ″δ². With the loadings q, the exact deviance is
+ * Laplace's less 2 log E exp(−Σ R(qᵀx)) for standard normal x. Given its ancestors' x, each cluster is independent of
+ * the others, so the mean is taken stage by stage, on a grid of nodes for each effect.
  */
+import { Expansion, Want } from "../families/expansion";
 import { Matrix } from "../linalg/matrix";
-import { Indices, Vector } from "../linalg/vector";
-import { addScaled, dot, multiplyElements, scale, segmentDots, sum } from "../linalg/vector-math";
-import { expInto } from "../math/elementwise";
-import { sumOfLogs } from "../math/log-product";
-import { Factor } from "../mixed/factor";
-import { Stage } from "../mixed/stage";
-import { Counts, DispersionSlopes } from "./counts";
+import { Vector } from "../linalg/vector";
+import { addScaled, multiplyElements, pick, scatterAdd, sum } from "../linalg/vector-math";
+import { expInto, logInto } from "../math/elementwise";
+import { Simd } from "../math/simd";
+import { addByCluster, Chain } from "./chain";
 import { HermiteRule } from "./hermite";
-import { Expansion } from "./likelihood";
+import { Loadings } from "./loadings";
 import { Modes } from "./modes";
-import { subtractByCluster } from "./response";
 
-/** The correction's derivatives: with respect to φ, to α, and to the fixed part of each row's predictor. */
-class CorrectionSlopes {
-  variance: f64 = 0;
-  alpha: f64 = 0;
+/** Added to a sum of terms that may all have underflowed. */
+export const TINY: f64 = 1e-300;
 
-  constructor(public predictor: Vector) {}
-}
-
+/** Point p of the grid gives effect e the node numbered by digit e of p, in the base of the number of nodes. */
 export class Quadrature {
+  /**
+   * From the last correction, for each stage: the posterior probability of each point of the grid of its own and its
+   * ancestors' effects, with a row for each cluster.
+   */
+  posterior: Matrix[] = [];
+  /** And for each cluster of the top stage, the logarithm of its likelihood over Laplace's. */
+  logRatios: Vector;
   private rule: HermiteRule;
-  private factor: Factor;
-  private starts: Indices;
-  /** z, z² and ones, for each row. */
-  private column: Vector;
-  private squares: Vector;
-  private ones: Vector;
-  /** From the last correction: each cluster's H − 1, and in its row the share πₖ that each node has of its sum. */
-  private excesses: Vector;
-  private shares: Matrix;
 
-  constructor(stage: Stage, nodes: i32) {
-    const column = stage.factor.columns[0];
+  constructor(
+    public chain: Chain,
+    public nodes: i32,
+  ) {
     this.rule = new HermiteRule(nodes);
-    this.factor = stage.factor;
-    this.starts = stage.rowStarts;
-    this.column = column;
-    this.squares = multiplyElements(Vector.uninitialized(column.length), column, column);
-    this.ones = Vector.uninitialized(column.length).fill(1);
-    this.excesses = Vector.uninitialized(stage.factor.levels);
-    this.shares = Matrix.uninitialized(stage.factor.levels, nodes);
+    this.logRatios = Vector.uninitialized(chain.clusters(chain.stages.length - 1));
+    for (let s = 0; s < chain.stages.length; s++)
+      this.posterior.push(Matrix.uninitialized(chain.clusters(s), this.points(chain.stages[s].depth)));
   }
 
+  /** The size of the grid for some effects. */
+  points(effects: i32): i32 {
+    return this.nodes ** effects;
+  }
+
+  /** x for one effect at a point of the whole grid. */
+  node(point: i32, effect: i32): f64 {
+    return this.rule.nodes[(point / this.points(effect)) % this.nodes];
+  }
+
+  /** What is to be added to Laplace's deviance. */
   correction(modes: Modes): f64 {
-    const iterate = modes.iterate;
-    const sd = this.factor.lambda.at(0, 0);
-    const information = this.byCluster(modes.expansion.weight, this.squares);
-    const levels = information.length;
-    for (let j = 0; j < levels; j++) this.excesses[j] = sd * sd * information[j];
-    const losses = Vector.uninitialized(this.column.length);
-    const atMode = this.byCluster(iterate.likelihood.losses(losses, iterate.predictor), this.ones);
-    const totals = Vector.zeros(levels);
+    const chain = this.chain;
+    const posterior = this.posterior;
+    const rows = new GridRows(this, modes, Want.Loss);
+    for (let s = 0; s < posterior.length; s++) posterior[s].clear();
     const mark = Arena.mark();
-    for (let k = 0; k < this.shares.columns; k++) {
-      const shifts = this.shifts(k);
-      const atNode = this.byCluster(iterate.likelihood.losses(losses, this.shifted(modes, shifts)), this.ones);
-      const terms = this.shares.column(k);
-      const prior = this.rule.logWeights[k] + 0.5 * this.rule.nodes[k] * this.rule.nodes[k];
-      for (let j = 0; j < levels; j++)
-        terms[j] = prior - (atNode[j] - atMode[j]) - shifts[j] * (iterate.unknowns[j] + 0.5 * shifts[j]);
-      expInto(terms, terms);
-      addScaled(totals, 1, terms);
+    for (let point = 0; point < posterior[0].columns; point++) {
+      scatterAdd(rows.moveTo(point).negatedRemainders(), chain.clusterOfRow[0], posterior[0].column(point));
       Arena.release(mark);
     }
-    for (let k = 0; k < this.shares.columns; k++) {
-      for (let j = 0; j < levels; j++) this.shares.set(j, k, this.shares.at(j, k) / totals[j]);
+    for (let s = 0; s < posterior.length; s++) {
+      const logMeans = this.averageOwnEffects(s);
+      if (s + 1 < posterior.length) chain.addToParents(s, logMeans, posterior[s + 1]);
+      else this.logRatios.copyFrom(logMeans.elements());
+      Arena.release(mark);
     }
-    return -2 * sumOfLogs(totals);
+    for (let s = posterior.length - 2; s >= 0; s--) this.multiplyByParents(s);
+    return -2 * sum(this.logRatios);
   }
 
   /**
-   * Half a cluster's correction changes by Σπₖ(∂g(uₖ) − ∂g(û)) + a·dû + b·dH/H, where a = Σπₖg′(uₖ) and
-   * b = −½Σπₖg′(uₖ)(uₖ − û). `counts` and `byAlpha`, which is at the modes, are null where there is no α.
+   * Takes the logarithms of the integrand in a stage's `posterior`, and leaves the probabilities given the ancestors'
+   * point. Returns log Σ ω exp(·) for each cluster and each such point.
    */
-  slopes(modes: Modes, counts: Counts | null, byAlpha: DispersionSlopes | null): CorrectionSlopes {
-    const iterate = modes.iterate;
-    const sd = this.factor.lambda.at(0, 0);
-    const levels = this.excesses.length;
-    const slopes = new CorrectionSlopes(modes.expansion.residual.clone());
-    const a = Vector.zeros(levels);
-    const b = Vector.zeros(levels);
-    const expansion = new Expansion(this.column.length);
+  private averageOwnEffects(stage: i32): Matrix {
+    const terms = this.posterior[stage];
+    const own = this.points(this.chain.size(stage));
+    const totals = Matrix.uninitialized(terms.rows, terms.columns / own);
     const mark = Arena.mark();
-    for (let k = 0; k < this.shares.columns; k++) {
-      const shifts = this.shifts(k);
-      const shares = this.shares.column(k);
-      const predictor = this.shifted(modes, shifts);
-      iterate.likelihood.expand(expansion, predictor);
-      subtractByCluster(slopes.predictor, expansion.residual, shares, this.starts);
-      if (counts) slopes.alpha += dot(shares, this.byCluster(counts.dispersionSlopes(predictor).loss, this.ones));
-      const scores = this.byCluster(expansion.residual, this.column);
-      for (let j = 0; j < levels; j++) {
-        const node = iterate.unknowns[j] + shifts[j];
-        const slope = shares[j] * (node - sd * scores[j]);
-        a[j] += slope;
-        b[j] -= 0.5 * slope * shifts[j];
-        slopes.variance -= 0.5 * sd * shares[j] * node * scores[j];
-      }
+    for (let point = 0; point < terms.columns; point++) {
+      let logWeight = 0.0;
+      for (let e = 0, digits = point; e < this.chain.size(stage); e++, digits /= this.nodes)
+        logWeight += this.rule.logWeights[digits % this.nodes];
+      for (let j = 0; j < terms.rows; j++) terms.add(j, point, logWeight);
+    }
+    expInto(terms.elements(), terms.elements());
+    for (let above = 0; above < totals.columns; above++) {
+      const total = totals.column(above).fill(TINY);
+      const reciprocals = Vector.uninitialized(total.length);
+      for (let k = above * own; k < (above + 1) * own; k++) addScaled(total, 1, terms.column(k));
+      for (let j = 0; j < total.length; j++) reciprocals[j] = 1 / total[j];
+      for (let k = above * own; k < (above + 1) * own; k++)
+        multiplyElements(terms.column(k), terms.column(k), reciprocals);
       Arena.release(mark);
     }
-    slopes.variance += 0.5 * dot(iterate.unknowns, iterate.unknowns);
-    if (byAlpha) slopes.alpha -= sum(byAlpha.loss);
-    this.addAdaptation(slopes, modes, byAlpha, a, b);
-    scale(slopes.predictor, 2);
-    slopes.variance *= 2;
-    slopes.alpha *= 2;
-    return slopes;
+    logInto(totals.elements(), totals.elements());
+    return totals;
   }
 
-  /** Adds a·dû + b·dH/H, with dû = −∂g′(û)/H and dH = σ²Σz²(w′dη + ∂w) + (H − 1)dφ. Both vectors are destroyed. */
-  private addAdaptation(
-    slopes: CorrectionSlopes,
-    modes: Modes,
-    byAlpha: DispersionSlopes | null,
-    a: Vector,
-    b: Vector,
-  ): void {
-    const sd = this.factor.lambda.at(0, 0);
-    const skews = multiplyElements(Vector.uninitialized(this.column.length), modes.expansion.skew, this.squares);
-    const cubes = this.byCluster(skews, this.column);
-    for (let j = 0; j < a.length; j++) {
-      const excess = this.excesses[j];
-      const curvature = 1 + excess;
-      const mode = modes.iterate.unknowns[j];
-      const byCurvature = b[j] / curvature;
-      const third = sd * sd * sd * cubes[j];
-      const byScore = (a[j] + byCurvature * third) / curvature;
-      slopes.variance += byCurvature * (excess + 0.5 * third * mode) - 0.5 * byScore * mode * (excess - 1);
-      a[j] = sd * byScore;
-      b[j] = -sd * sd * byCurvature;
+  private multiplyByParents(stage: i32): void {
+    const terms = this.posterior[stage];
+    const own = this.points(this.chain.size(stage));
+    const mark = Arena.mark();
+    for (let point = 0; point < terms.columns; point++) {
+      const joint = Vector.zeros(terms.rows);
+      const above = this.posterior[stage + 1].column(point / own);
+      addByCluster(joint, 1, terms.column(point), above, this.chain.parentOf[stage]);
+      terms.column(point).copyFrom(joint);
+      Arena.release(mark);
     }
-    subtractByCluster(slopes.predictor, skews, b, this.starts);
-    subtractByCluster(slopes.predictor, multiplyElements(skews, modes.expansion.weight, this.column), a, this.starts);
-    if (!byAlpha) return;
-    slopes.alpha += dot(a, this.byCluster(byAlpha.residual, this.column));
-    slopes.alpha -= dot(b, this.byCluster(byAlpha.weight, this.squares));
+  }
+}
+
+/** The rows at one point of the grid after another. */
+export class GridRows {
+  loadings: Loadings;
+  /** δ = qᵀx, and the family's values at η̂ + δ. */
+  shifts: Vector;
+  expansion: Expansion;
+  private point: i32 = 0;
+  private scratch: Vector;
+
+  constructor(
+    private quadrature: Quadrature,
+    private modes: Modes,
+    private wanted: i32,
+  ) {
+    const rows = modes.known.length;
+    this.loadings = new Loadings(quadrature.chain, modes.system, true);
+    this.shifts = Vector.zeros(rows);
+    this.scratch = Vector.zeros(rows);
+    this.expansion = modes.expansion;
   }
 
-  /** uₖ − û for each cluster. */
-  private shifts(k: i32): Vector {
-    const shifts = Vector.uninitialized(this.excesses.length);
-    for (let j = 0; j < shifts.length; j++) shifts[j] = this.rule.nodes[k] / Math.sqrt(1 + this.excesses[j]);
-    return shifts;
+  /** What it allocates is in use until the next move. */
+  moveTo(point: i32): GridRows {
+    const loadings = this.loadings.rows;
+    this.point = point;
+    this.shifts.clear();
+    for (let e = 0; e < loadings.columns; e++)
+      addScaled(this.shifts, this.quadrature.node(point, e), loadings.column(e));
+    addScaled(this.scratch.copyFrom(this.modes.iterate.predictor), 1, this.shifts);
+    this.expansion = this.modes.auxiliary.expand(this.scratch, this.wanted);
+    return this;
   }
 
-  /** The predictor with each cluster's spherical effect shifted from its mode. */
-  private shifted(modes: Modes, shifts: Vector): Vector {
-    const predictor = modes.iterate.predictor.clone();
-    const moves = shifts.clone();
-    scale(moves, -this.factor.lambda.at(0, 0));
-    subtractByCluster(predictor, this.column, moves, this.starts);
-    return predictor;
+  /** The point's posterior probability for each row's clusters, until the next move. */
+  probabilities(): Vector {
+    const quadrature = this.quadrature;
+    return pick(this.scratch, quadrature.posterior[0].column(this.point), quadrature.chain.clusterOfRow[0]);
   }
 
-  /** Σxy over each cluster's rows. */
-  private byCluster(x: Vector, y: Vector): Vector {
-    const sums = Vector.uninitialized(this.excesses.length);
-    segmentDots(sums, x, y, this.starts);
-    return sums;
+  /** −R(δ), in place of the losses. */
+  negatedRemainders(): Vector {
+    const out = this.expansion.loss;
+    const shifts = this.shifts;
+    const loss = this.modes.expansion.loss;
+    const first = this.modes.expansion.first;
+    const second = this.modes.expansion.second;
+    for (let i = 0, rows = out.length; i < rows; i += 2) {
+      const shift = shifts.pair(i);
+      const slope = Simd.multiplyAdd(f64x2.mul(second.pair(i), f64x2.splat(0.5)), shift, first.pair(i));
+      out.setPair(i, Simd.multiplyAdd(slope, shift, f64x2.sub(loss.pair(i), out.pair(i))));
+    }
+    return out;
+  }
+
+  /** R′(δ) = ℓ′(η̂ + δ) − ℓ′ − ℓ″δ, in place of the first derivatives. */
+  remainderSlopes(): Vector {
+    const out = this.expansion.first;
+    const shifts = this.shifts;
+    const first = this.modes.expansion.first;
+    const second = this.modes.expansion.second;
+    for (let i = 0, rows = out.length; i < rows; i += 2)
+      out.setPair(i, f64x2.sub(out.pair(i), Simd.multiplyAdd(second.pair(i), shifts.pair(i), first.pair(i))));
+    return out;
   }
 }

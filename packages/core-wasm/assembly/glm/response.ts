@@ -1,4 +1,4 @@
-/** How the random effects answer a load v on the rows, with the fixed effects held: u = (ΛᵀZᵀWZΛ + I)⁻¹ΛᵀZᵀv. */
+/** The solution u = H⁻¹ΛᵀZᵀv for a vector v over the rows, which is called a load, and its effect on the predictor. */
 import { Matrix } from "../linalg/matrix";
 import { Stack } from "../linalg/stack";
 import { Indices, Vector } from "../linalg/vector";
@@ -19,8 +19,6 @@ export function effectCount(structure: Structure, end: Factor | null = null): i3
 export class Response extends Sweep {
   /** u: factor after factor, and effect after effect, a value for each node. */
   spherical: Vector;
-  /** R⁻ᵀXᵀ(v − WZΛu), with RᵀR = XᵀV⁻¹X: the load that is left for the fixed effects. */
-  fixedLoad: Vector;
 
   /** For the system's current outcome. ZΛu is added to `predictor`, if there is one. */
   constructor(
@@ -30,7 +28,6 @@ export class Response extends Sweep {
     super();
     const root = system.root;
     this.spherical = Vector.uninitialized(effectCount(system.structure));
-    this.fixedLoad = root.reducedOutcome.slice(root.random, root.fixed).clone();
     this.wantsWeights = predictor !== null;
     const mark = Arena.mark();
     const solution = root.solve();
@@ -48,12 +45,12 @@ export class Response extends Sweep {
     Arena.release(mark);
   }
 
-  /** Adds scale · uᵀEₐw to out[a] for each covariance parameter, where w is the other response's u. */
-  addForms(out: Vector, scale: f64, other: Response): void {
+  /** Adds scale · uᵀEₐw to out[a] for each covariance parameter, where w is laid out as u. */
+  addForms(out: Vector, scale: f64, other: Vector): void {
     const factors = this.system.structure.factors;
     for (let f = 0; f < factors.length; f++) {
-      const mine = this.effectsOf(factors[f]);
-      const theirs = other.effectsOf(factors[f]);
+      const mine = this.effectsOf(factors[f], this.spherical);
+      const theirs = this.effectsOf(factors[f], other);
       for (let e = 0; e < factors[f].entries.length; e++) {
         const entry = factors[f].entries[e];
         let form = dot(mine.column(entry.row), theirs.column(entry.column));
@@ -74,18 +71,18 @@ export class Response extends Sweep {
     }
   }
 
-  private effectsOf(factor: Factor): Matrix {
-    return Matrix.over(this.spherical.slice(effectCount(this.system.structure, factor), 0), factor.levels, factor.size);
+  private effectsOf(factor: Factor, effects: Vector): Matrix {
+    return Matrix.over(effects.slice(effectCount(this.system.structure, factor), 0), factor.levels, factor.size);
   }
 
   private record(factor: Factor, first: i32, count: i32, spherical: Stack): void {
-    const effects = this.effectsOf(factor).block(first, 0, count, factor.size);
+    const effects = this.effectsOf(factor, this.spherical).block(first, 0, count, factor.size);
     for (let j = 0; j < factor.size; j++) effects.column(j).copyFrom(spherical.element(j, 0));
   }
 }
 
 /** out[i] −= column[i] · values[j], over starts[j] ≤ i < starts[j + 1]. */
-export function subtractByCluster(out: Vector, column: Vector, values: Vector, starts: Indices): void {
+function subtractByCluster(out: Vector, column: Vector, values: Vector, starts: Indices): void {
   for (let j = 0, i = starts[0]; j < starts.length - 1; j++) {
     const value = f64x2.splat(values[j]);
     const end = starts[j + 1];

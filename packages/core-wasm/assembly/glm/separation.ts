@@ -44,7 +44,7 @@ export class Separation {
       const moves = this.keepUndetermined(estimate, projection);
       for (let i = 0; i < moves.length; i++) {
         if (mask[i] !== 0 || abs(moves[i]) < TRACE) continue;
-        this.offset[i] = LIMIT * regression.iterate.likelihood.openSide(i);
+        this.offset[i] = LIMIT * regression.iterate.family.openSide(i);
         this.rows++;
       }
     }
@@ -95,13 +95,13 @@ export class Separation {
 
 /** For each row, 0 if a finished regression predicts it all but perfectly, and else 1. Null if there is no such row. */
 export function imperfectRows(regression: Regression): Vector | null {
-  const likelihood = regression.iterate.likelihood;
-  const residuals = regression.expansion.residual;
+  const family = regression.iterate.family;
+  const slopes = regression.expansion.first;
   const bound = 1000 * regression.negligible;
   let mask: Vector | null = null;
-  for (let i = 0; i < residuals.length; i++) {
-    if (abs(residuals[i]) >= bound || likelihood.openSide(i) * residuals[i] <= 0) continue;
-    if (!mask) mask = Vector.uninitialized(residuals.length).fill(1);
+  for (let i = 0; i < slopes.length; i++) {
+    if (abs(slopes[i]) >= bound || family.openSide(i) * slopes[i] >= 0) continue;
+    if (!mask) mask = Vector.uninitialized(slopes.length).fill(1);
     mask[i] = 0;
   }
   return mask;

@@ -27,22 +27,65 @@ export function descend(objective: Objective, start: Point): Optimum {
 
 /** The best optimum, found from `start` and from other places that show promise. It is left as the current point. */
 export function search(objective: Objective, start: Point): Optimum {
-  let best = new Descent(objective, start).finish();
-  if (best.stop === Stop.NotFinite) return best;
-  const distant = objective.distantStarts(best.point);
-  for (let i = 0; i < distant.length; i++) best = challenge(objective, best, distant[i], MOST_MARGIN / 2);
-  for (let a = 0, rounds = 1; a < objective.parameters.length; a++) {
-    const parameter = objective.parameters[a];
-    const before = best;
-    const covariance = before.point.terms[parameter.term];
-    const margin = min(MOST_MARGIN, LEAST_MARGIN + MARGIN_PER_IMBALANCE * covariance.imbalance);
-    const others = acrossBoundary(covariance, parameter, before.derivatives!.information.at(a, a));
-    for (let i = 0; i < others.length; i++) {
-      best = challenge(objective, best, before.point.withTerm(parameter.term, others[i]), margin);
+  const search = new Search(objective);
+  search.best = new Descent(objective, start).finish();
+  if (search.best.stop === Stop.NotFinite) return search.best;
+  search.screenAll();
+  return search.settled();
+}
+
+export class Search {
+  best!: Optimum;
+
+  constructor(private objective: Objective) {}
+
+  /** Tries every other start, from the best optimum so far. */
+  screenAll(): void {
+    const parameters = this.objective.parameters;
+    this.tryOthers();
+    for (let a = 0, rounds = 1; a < parameters.length; a++) {
+      const before = this.best;
+      const term = parameters[a].term;
+      const covariance = before.point.terms[term];
+      const others = acrossBoundary(covariance, parameters[a], before.derivatives!.information.at(a, a));
+      for (let i = 0; i < others.length; i++)
+        this.challenge(this.completed(before.point.withTerm(term, others[i])), this.margin(covariance));
+      if (this.best !== before && rounds++ < MAX_ROUNDS) a = -1;
     }
-    if (best !== before && rounds++ < MAX_ROUNDS) a = -1;
   }
-  return settle(objective, best);
+
+  /** The best optimum, left as the current point. */
+  settled(): Optimum {
+    return settle(this.objective, this.best);
+  }
+
+  /** Tries the starts that are not one parameter away. */
+  protected tryOthers(): void {
+    const distant = this.objective.distantStarts(this.best.point);
+    for (let i = 0; i < distant.length; i++) this.challenge(this.completed(distant[i]), MOST_MARGIN / 2);
+  }
+
+  protected margin(covariance: Covariance): f64 {
+    return min(MOST_MARGIN, LEAST_MARGIN + MARGIN_PER_IMBALANCE * covariance.imbalance);
+  }
+
+  /** A start with new covariances, and with free parameters that suit them. */
+  protected completed(start: Point): Point {
+    return start;
+  }
+
+  /** Called between a scouting descent and the free one that follows it. */
+  protected scouted(): void {}
+
+  /** Takes the optimum that `start` leads to, if it shows promise and that is lower than the best by `improvement`. */
+  protected challenge(start: Point, margin: f64, improvement: f64 = IMPROVEMENT): void {
+    const objective = this.objective;
+    if (objective.evaluate(start) >= this.best.point.value + margin) return;
+    const toBeat = this.best.point.value - improvement - copysign(objective.noise(), improvement);
+    const scouted = new Descent(objective, start, toBeat).finish().point;
+    this.scouted();
+    if (scouted.value < toBeat) this.best = new Descent(objective, scouted).finish();
+  }
 }
 
 function settle(objective: Objective, optimum: Optimum): Optimum {
@@ -69,12 +112,4 @@ function acrossBoundary(covariance: Covariance, parameter: Parameter, informatio
     others.push(covariance.withSd(axis, ZERO_SD));
   }
   return others;
-}
-
-/** The optimum that `start` leads to, if it shows promise and that is better than the best. */
-function challenge(objective: Objective, best: Optimum, start: Point, margin: f64): Optimum {
-  if (objective.evaluate(start) >= best.point.value + margin) return best;
-  const toBeat = best.point.value - IMPROVEMENT - objective.noise();
-  const scouted = new Descent(objective, start, toBeat).finish().point;
-  return scouted.value < toBeat ? new Descent(objective, scouted).finish() : best;
 }

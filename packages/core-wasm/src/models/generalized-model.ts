@@ -1,8 +1,9 @@
-/** A binomial or count model in the kernel. */
-import { FAMILY_NAMES, type Family, STOP_NAMES, type Stop } from "../../build/models.bindings.ts";
+/** A generalised model in the kernel. */
+import { STOP_NAMES, type Stop } from "../../build/models.bindings.ts";
 import { type ModelsHeap, withModels } from "../binaries/models.ts";
 import { OckhamError } from "../errors.ts";
 import type { Pointer } from "../kernel.ts";
+import { type FamilyInput, uploadFamily } from "./family.ts";
 import type { SearchOptions } from "./linear-model.ts";
 import { MixedHandle, type ModelInput, newStructure } from "./mixed-model.ts";
 import { Upload } from "./upload.ts";
@@ -10,9 +11,7 @@ import { Upload } from "./upload.ts";
 const MOST_NODES = 100;
 
 /** A binomial outcome is a proportion, and its weights are the trials. A `Design` is one. */
-export interface GeneralizedInput extends ModelInput {
-  family: string;
-}
+export type GeneralizedInput = ModelInput & FamilyInput;
 
 export interface Approximation {
   /** The nodes of adaptive Gauss-Hermite quadrature. The default, 1, is the Laplace approximation. */
@@ -27,12 +26,12 @@ export class GeneralizedHandle extends MixedHandle {
   /** Reads the design, but not the outcome. Models in one scope may share an `upload`. */
   constructor(heap: ModelsHeap, input: GeneralizedInput, { quadrature = 1 }: Approximation, upload = new Upload(heap)) {
     super(heap, input.random.length);
-    checkQuadrature(input, quadrature);
     this.structure = newStructure(heap, upload, input, null);
+    checkQuadrature(quadrature, heap.exports.mostQuadratureNodes(this.structure, false));
     this.pointer = heap.exports.newGeneralizedModel(
       this.structure,
       upload.matrix(input.fixed, input.n),
-      FAMILY_NAMES.indexOf(input.family as Family),
+      uploadFamily(heap, upload, input),
       upload.array(input.weights),
       upload.array(input.offset),
       quadrature,
@@ -65,19 +64,32 @@ export class GeneralizedHandle extends MixedHandle {
     return this.read(() => this.heap.exports.generalizedGradient(this.pointer));
   }
 
+  /** For `columns`. An ordinal model's intercept is 0, with no variance. */
   coefficients(): Float64Array {
-    return this.read(() => this.heap.exports.generalizedCoefficients(this.pointer));
+    return this.estimates().slice(0, this.columns().length);
   }
 
-  /** Of `coefficients`, from the Hessian over all parameters. Without `exact`, a mixed model's is cheap and rough. */
-  covariance(exact = true): Float64Array {
+  /** The family's parameters, as `rowDistribution` takes them. With `noExtraZeros`, the zero part's are left out. */
+  parameters(): Float64Array {
+    return this.estimates().slice(this.columns().length);
+  }
+
+  /**
+   * Of `coefficients` and then `parameters`, from the observed Hessian over all parameters. Without `exact`, a mixed
+   * model's is cheap and rough.
+   */
+  jointCovariance(exact = true): Float64Array {
     return this.read(() => this.heap.exports.generalizedCovariance(this.pointer, exact));
   }
 
-  /** The negative binomial's θ, which is Infinity at the Poisson limit; null for the other families. */
-  theta(): number | null {
-    const theta = this.heap.exports.generalizedTheta(this.pointer);
-    return Number.isNaN(theta) ? null : theta;
+  /** Whether a zero-inflated model is at the limit where its base family explains every zero. */
+  noExtraZeros(): boolean {
+    return this.heap.exports.noExtraZeros(this.pointer) !== 0;
+  }
+
+  /** The nodes for each effect in the current fit: 1 for the Laplace approximation, and without random terms. */
+  nodes(): number {
+    return this.heap.exports.quadratureNodes(this.pointer);
   }
 
   /** The deviance less the saturated model's, for a model without random terms. */
@@ -96,6 +108,10 @@ export class GeneralizedHandle extends MixedHandle {
       directions: Array.from({ length: all.length / size }, (_, j) => all.slice(j * size, (j + 1) * size)),
     };
   }
+
+  private estimates(): Float64Array {
+    return this.read(() => this.heap.exports.generalizedEstimates(this.pointer));
+  }
 }
 
 /** Runs `work` on a model with its outcome set. */
@@ -111,16 +127,17 @@ export function withGeneralizedModel<T>(
   });
 }
 
-function checkQuadrature({ random }: ModelInput, nodes: number): void {
+function checkQuadrature(nodes: number, most: number): void {
   if (!(Number.isInteger(nodes) && nodes >= 1 && nodes <= MOST_NODES)) {
-    const message = `Quadrature takes a whole number of nodes from 1 to ${MOST_NODES}, not ${nodes}. 15 is usually enough.`;
+    const message = `Quadrature takes a whole number of nodes from 1 to ${MOST_NODES}, not ${nodes}.`;
     throw new OckhamError("invalid-quadrature", message);
   }
-  const effects = random.reduce((total, term) => total + term.columns.length, 0);
-  if (nodes === 1 || effects <= 1) return;
+  if (nodes <= most) return;
   throw new OckhamError(
     "invalid-quadrature",
-    `Quadrature needs a single random effect, such as (1 | g), but the model has ${effects}. ` +
-      "Leave it out, to use the Laplace approximation.",
+    most > 1
+      ? `Quadrature can take at most ${most} nodes for each effect of this model, not ${nodes}. Leave it out, to have them chosen.`
+      : "Quadrature needs one grouping with up to three effects, such as (1 + x | g), or nested intercepts, such as " +
+          "(1 | school/class). Leave it out, to use the Laplace approximation.",
   );
 }

@@ -30,7 +30,12 @@ describe.each(Object.keys(STRUCTURES).map((name, index) => [name, index]))("%s",
     const model = generalizedModel(structure, family, seed);
     withGeneralizedModel(model, {}, (handle) => {
       const deviance = handle.evaluate(someCovariances(model, seed, seed === 3 ? 1 : Infinity).flat(2));
-      const dense = denseLaplace(model, covariancesOf(handle, model), handle.coefficients(), handle.theta());
+      const dense = denseLaplace(
+        model,
+        covariancesOf(handle, model),
+        handle.coefficients(),
+        1 / handle.parameters()[0],
+      );
       expect(deviance).toBeCloseTo(dense, 7);
     });
   });
@@ -62,7 +67,7 @@ describe.each(FAMILIES)("%s", (family) => {
     withGeneralizedModel(model, { quadrature: 30 }, (handle) => {
       const deviance = handle.evaluate([0.8]);
       const known = fixedPart(model, handle.coefficients());
-      const theta = handle.theta();
+      const theta = 1 / handle.parameters()[0];
       const { codes, count } = model.random[0].group;
       const integrals = new Array(count).fill(0);
       for (let u = -6; u < 6; u += 0.03) {
@@ -87,7 +92,13 @@ describe.each(FAMILIES)("%s", (family) => {
     withGeneralizedModel(model, {}, (handle) => {
       const fit = (outcome) => {
         handle.setOutcome(outcome);
-        return [handle.search(), handle.deviance(), handle.coefficients(), handle.covariance(), handle.separation()];
+        return [
+          handle.search(),
+          handle.deviance(),
+          handle.coefficients(),
+          handle.jointCovariance(),
+          handle.separation(),
+        ];
       };
       const first = fit(model.outcome);
       expect(fit(model.outcome.map(() => 0)).slice(0, 2)).toEqual(["optimal", expect.closeTo(0, 12)]);

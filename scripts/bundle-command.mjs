@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const HEAVY = /^(@observablehq\/plot|linkedom|zod|yaml|h5wasm|hyparquet.*|read-excel-file.*|fflate|papaparse)$/;
+const HEAVY = /^(@observablehq\/plot|linkedom|zod|yaml|h5wasm|hyparquet.*|@e965\/xlsx|docx|fflate|papaparse)$/;
 
 const commonJs = {
   platform: "node",

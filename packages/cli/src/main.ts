@@ -14,6 +14,7 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["predict", () => import("./commands/predict.ts")],
   ["effects", () => import("./commands/effects.ts")],
   ["describe", () => import("./commands/describe.ts")],
+  ["prepare", () => import("./commands/prepare.ts")],
   ["simulate", () => import("./commands/simulate.ts")],
   ["submit", () => import("./commands/submit.ts")],
   ["merge", () => import("./commands/merge.ts")],
@@ -34,6 +35,11 @@ Examples:
 The files under examples/ are synthetic, and come with Ockham's source and package.
 Exit status: 0 when done, 1 when the input was refused, 2 for a wrong call.`;
 
+/** A formula that starts with a minus, as -1/rt ~ x does, would be taken for an option without a space before it. */
+function spareFormula(arg: string): string {
+  return /^-[^-].*~/s.test(arg) && !/^-o\S*$/.test(arg) ? ` ${arg}` : arg;
+}
+
 async function run(args: string[]): Promise<void> {
   const program = new Command("ockham")
     .description("Fit and compare linear, multilevel and generalised models.")
@@ -45,7 +51,7 @@ async function run(args: string[]): Promise<void> {
   const called = COMMANDS.get(args[0]);
   const modules = await Promise.all((called ? [called] : [...COMMANDS.values()]).map((load) => load()));
   for (const { register } of modules) register(program);
-  await program.parseAsync(args, { from: "user" });
+  await program.parseAsync(args.map(spareFormula), { from: "user" });
 }
 
 const args = process.argv.slice(2);

@@ -8,6 +8,7 @@ export * from "./loo/index.ts";
 export * from "./mediation/index.ts";
 export type { Note } from "./notes.ts";
 export type { PoolOptions } from "./parallel/pool.ts";
+export * from "./preparation/index.ts";
 export * from "./report/index.ts";
 export * from "./simulation/index.ts";
 export * from "./table/index.ts";

@@ -97,7 +97,7 @@ function briefly(value: unknown): string {
 
 /** The options of `prepare`, which users often give to a model instead. */
 const dataOptions =
-  /^(missing|long|compute|where|degroup|factor|numeric|levels|reference|contrasts|center|standardize)$/;
+  /^(missing|repeat|long|compute|where|degroup|factor|numeric|levels|reference|contrasts|center|standardize)$/;
 
 function unknownOption(name: string, known: string[]): OckhamError {
   const guess = nearestName(known, name);

@@ -18,3 +18,19 @@ export function dot(a: Float64Array, b: Float64Array): number {
   for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
   return sum;
 }
+
+/** The count, mean and n − 1 standard deviation of the values that are present. */
+export function moments(values: Float64Array): { count: number; mean: number; sd: number } {
+  const first = values.find((value) => !Number.isNaN(value)) ?? Number.NaN;
+  let count = 0;
+  let sum = 0;
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue;
+    count++;
+    sum += values[row] - first;
+  }
+  const mean = first + sum / count;
+  let squares = 0;
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) squares += (values[row] - mean) ** 2;
+  return { count, mean, sd: count > 1 ? Math.sqrt(squares / (count - 1)) : Number.NaN };
+}

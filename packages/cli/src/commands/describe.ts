@@ -1,7 +1,7 @@
 /** `ockham describe`: shows what was read from a data file. */
 import { describe, describeDocument } from "@ockham/compare";
 import type { Command } from "commander";
-import { addDataOptions, type DataFlags, loadData } from "../data.ts";
+import { addDataOptions, DATA_FILE, type DataFlags, loadData } from "../data.ts";
 import { addOutputOptions, emit, type OutputOptions } from "../output.ts";
 
 const EXAMPLES = `
@@ -15,7 +15,7 @@ export function register(program: Command): void {
     .command("describe")
     .summary("show what is read from a data file")
     .description("Show each column's type, its levels or range, and how many of its values are missing.")
-    .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
+    .argument("<data>", DATA_FILE)
     .argument("[columns...]", "the columns to show (default: all)")
     .addHelpText("after", EXAMPLES);
   addOutputOptions(addDataOptions(command)).action(

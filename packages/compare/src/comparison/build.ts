@@ -204,7 +204,7 @@ function sortPredictors(options: BuildOptions, empty: Design) {
   const seen = new Set([outcomeName, cluster]);
   for (const given of ["level1", "level2", "predictors"] as const) {
     for (const item of [options[given] ?? []].flat()) {
-      const variable = parseFormula(`${asVariable(item)} ~ 1`, (name) => table.column(name).name).outcome;
+      const variable = parseFormula(`${asVariable(item)} ~ 1`, table).outcome;
       const { label } = variable;
       if (seen.has(label)) {
         throw new OckhamError(

@@ -87,6 +87,8 @@ class Expansion {
         return new Map();
       case "chain":
         return this.chain(node, adding, claim);
+      case "not":
+        throw this.error(node.at, "Put a condition inside I(): I(!(x > 0)).");
       default:
         return this.single(node);
     }

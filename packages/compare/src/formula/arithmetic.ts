@@ -1,17 +1,23 @@
 /** Computes the numbers that an expression such as `log(income / 1000)` stands for. */
 import { allFinite, logs, OckhamError } from "@ockham/core-wasm";
-import { cellText } from "../table/column.ts";
+import { cellText, isMissing } from "../table/column.ts";
 import { asClusters } from "../table/levels.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import type { Variable } from "./algebra.ts";
-import { type Call, type Chain, columnsOf, type Expression, spell } from "./expression.ts";
+import { type Call, type Chain, columnsOf, type Expression, isCondition, spell } from "./expression.ts";
 import type { Frame } from "./frame.ts";
 import { each, elementwise, makesFactor } from "./functions.ts";
+import { acrossColumns, gapFunctions, rowwise } from "./rowwise.ts";
 import { scaled } from "./transforms.ts";
 
 /** A comparison with NaN stays NaN, so that it is refused and not read as false. */
 const comparing = (test: (a: number, b: number) => boolean) => (a: number, b: number) =>
   Number.isNaN(a) || Number.isNaN(b) ? Number.NaN : Number(test(a, b));
+
+/** As in R, a missing value leaves a condition open only where the other side does not settle it. */
+const not = (a: number) => (Number.isNaN(a) ? a : Number(a === 0));
+const and = (a: number, b: number) => (a === 0 || b === 0 ? 0 : not(not(a * b)));
+const or = (a: number, b: number) => not(and(not(a), not(b)));
 
 const operations: Record<string, ((a: number, b: number) => number) | undefined> = {
   "+": (a, b) => a + b,
@@ -25,10 +31,14 @@ const operations: Record<string, ((a: number, b: number) => number) | undefined>
   "<=": comparing((a, b) => a <= b),
   ">": comparing((a, b) => a > b),
   ">=": comparing((a, b) => a >= b),
+  "&": and,
+  "&&": and,
+  "|": or,
+  "||": or,
 };
 
-/** The role of a value in a model, which decides the code of its refusal. */
-export type Role = "outcome" | "predictor";
+/** The role of a value in a model, which decides the code of its refusal. A computed column's rows may have gaps. */
+export type Role = "outcome" | "predictor" | "computed";
 
 /** A variable's numbers, all finite. A plain column is not copied. */
 export function numbersOf({ expression, text }: Variable, frame: Frame, role: Role): Float64Array {
@@ -55,7 +65,8 @@ export function requireFinite(values: Float64Array, node: Expression, frame: Fra
   throw new OckhamError(`invalid-${role}`, `${spell(node)} is not finite in ${where}${more}. ${cure}`);
 }
 
-function evaluate(node: Expression, frame: Frame, role: Role): Float64Array {
+/** An expression's numbers, with NaN for what is missing or undefined. */
+export function evaluate(node: Expression, frame: Frame, role: Role): Float64Array {
   switch (node.kind) {
     case "name":
       return frame.numbers(node.name);
@@ -65,6 +76,8 @@ function evaluate(node: Expression, frame: Frame, role: Role): Float64Array {
       return evaluate(node.inner, frame, role);
     case "sign":
       return each((x) => (node.negative ? -x : x))(evaluate(node.inner, frame, role));
+    case "not":
+      return each(not)(evaluate(node.inner, frame, role));
     case "call":
       return evaluateCall(node, frame, role);
     case "chain":
@@ -77,7 +90,25 @@ function evaluate(node: Expression, frame: Frame, role: Role): Float64Array {
 function evaluateCall(call: Call, frame: Frame, role: Role): Float64Array {
   const [input] = call.inputs;
   if (call.name === "I") return evaluate(input, frame, role);
-  if (call.name === "scale") return scaled(call, finiteNumbers(input, frame, role), frame);
+  if (call.name === "scale")
+    return scaled(call, (role === "computed" ? evaluate : finiteNumbers)(input, frame, role), frame);
+  if (role !== "computed" && gapFunctions.includes(call.name)) {
+    const reason = "A model uses only the rows that are complete, so make it a column first";
+    throw new OckhamError(
+      "formula-syntax",
+      `${spell(call)} looks at missing values. ${reason}: --compute "score = ${spell(call)}".`,
+    );
+  }
+  if (input.kind === "name" && isCondition(call)) {
+    const column = frame.table.column(input.name);
+    return Float64Array.from({ length: frame.n }, (_, row) => Number(isMissing(column, frame.tableRow(row))));
+  }
+  const combine = rowwise.get(call.name);
+  if (combine)
+    return acrossColumns(
+      call.inputs.map((own) => evaluate(own, frame, role)),
+      (row) => combine(row, call.settings),
+    );
   const apply = elementwise.get(call.name);
   if (!apply) {
     const place = call.name === "cbind" ? "as the outcome, with --family binomial" : "as a term on the right of ~";
@@ -111,7 +142,7 @@ function hasLabel(name: string, label: string, wanted: boolean, frame: Frame): F
   const { codes, labels } = asClusters(frame.table.column(name), frame.rows);
   const code = labels().indexOf(label);
   if (code < 0 && !frame.fitted) throw unknownLevel(name, label, labels());
-  return Float64Array.from(codes, (own) => Number((own === code) === wanted));
+  return Float64Array.from(codes, (own) => (own < 0 ? Number.NaN : Number((own === code) === wanted)));
 }
 
 export function unknownLevel(variable: string, level: string, levels: readonly string[]): OckhamError {

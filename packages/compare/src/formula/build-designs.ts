@@ -1,7 +1,7 @@
 /** Applies formulas to a table, on the rows that are complete for all of them. */
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
-import { type Data, toTable } from "../table/table.ts";
+import { type Data, toTable, type Use } from "../table/table.ts";
 import { counted, nearestName, quoted } from "../wording.ts";
 import type { TermList, Variable } from "./algebra.ts";
 import { numbersOf } from "./arithmetic.ts";
@@ -44,9 +44,9 @@ export function designBuilder(data: Data, texts: readonly string[], options: Des
   const given = toTable(data);
   const { withoutOutcome } = options;
   const familyOf = checkedFamilies(options.family ?? "gaussian", texts.length);
-  const realName = (name: string) => (withoutOutcome && !given.has(name) ? name : given.column(name).name);
-  const formulas = texts.map((text) => parseFormula(text, realName));
   const weights = options.weights === undefined ? undefined : given.column(options.weights).name;
+  const known = { names: given.names, allowsOthers: withoutOutcome, reserved: weights };
+  const formulas = texts.map((text) => parseFormula(text, known));
   const outcomes = withoutOutcome ? [] : formulas.map((formula) => formula.outcome);
   const expressions = outcomes.map((outcome) => outcome.expression);
   for (const formula of formulas) predictorExpressions(formula, expressions);
@@ -58,7 +58,14 @@ export function designBuilder(data: Data, texts: readonly string[], options: Des
   const table = given.unscaled(unscaledColumns(formulas, counts, expressions, weights));
   const columns = columnsOf(expressions).map((name) => table.column(name));
   const complete = completeRows(table, columns);
-  const notes = [...table.notes(columns), ...droppedRowsNotes(complete, formulas.length)];
+  const use = useOf(formulas, complete.frame, weights !== undefined);
+  const notes = [
+    ...table.notes(
+      columns.map(({ name }) => name),
+      use,
+    ),
+    ...droppedRowsNotes(complete, formulas.length),
+  ];
   const binomials = outcomes.filter((_, place) => familyOf[place] === "binomial");
   const frame = withoutEmptyRows(complete.frame, weights, binomials, notes);
   const rowWeights = weights === undefined ? null : frame.numbers(weights);
@@ -70,7 +77,7 @@ export function designBuilder(data: Data, texts: readonly string[], options: Des
       : readOutcome(formula.outcome, familyOf[place], rowWeights, frame);
     return buildDesign(formula, familyOf[place], outcome, frame, shared);
   };
-  return { all: () => formulas.map(build), another: (text) => build(parseFormula(text, realName), 0) };
+  return { all: () => formulas.map(build), another: (text) => build(parseFormula(text, known), 0) };
 }
 
 function buildDesign(
@@ -102,6 +109,23 @@ function buildDesign(
     sigma: formula.sigma && buildPart("sigma", formula.sigma, frame),
     learned: frame.learned,
     notes: [...notes, ...reusedLabelNotes(random)],
+  };
+}
+
+function useOf(formulas: Formula[], frame: Frame, isWeighted: boolean): Use {
+  const { table, n } = frame;
+  const groups = formulas.flatMap(({ random, residual }) => [
+    ...random.map(({ group }) => group),
+    ...(residual ? [residual.block] : []),
+  ]);
+  const alone = formulas.flatMap(({ terms }) =>
+    terms.flatMap(({ variables }) => (variables.length === 1 ? variables : [])),
+  );
+  return {
+    groupings: groups.map((group) => columnsOf(expressionsOf([group])).map((name) => table.column(name))),
+    predictors: alone.map(({ label }) => label),
+    isWeighted,
+    hasLastRow: n > 0 && frame.tableRow(n - 1) === table.rowCount - 1,
   };
 }
 

@@ -1,13 +1,16 @@
-/** Codes a list of terms as a block matrix, with R's treatment contrasts and marginality rules. */
+/** Codes a list of terms as a block matrix, with R's contrasts and marginality rules. */
+
 import { allFinite, type BlockMatrix, type ColumnBlock, OckhamError } from "@ockham/core-wasm";
+import { gathered } from "../table/arrays.ts";
 import type { Factor } from "../table/levels.ts";
 import { tooLarge } from "../table/limits.ts";
 import { counted } from "../wording.ts";
 import type { Term, TermList, Variable } from "./algebra.ts";
+import { codingOf } from "./contrasts.ts";
 import type { CodedTerm, CodedVariable } from "./design.ts";
 import type { Frame } from "./frame.ts";
 import { formulaLimits } from "./limits.ts";
-import { type Covariate, predictorOf } from "./variables.ts";
+import { predictorOf } from "./variables.ts";
 
 /**
  * Decides each term's columns. A factor loses its first level where the term without it lies within an earlier term.
@@ -26,7 +29,8 @@ export function layOutTerms({ intercept, terms }: TermList, frame: Frame): Coded
       const contrasts = !owesIntercept && (term.variables.length === 1 || hasMargin(terms, place, variable));
       owesIntercept = false;
       const { levels } = values;
-      return { expression, text, label, levels, contrasts, coding: null, width: levels.length - Number(contrasts) };
+      const coding = contrasts ? codingOf(levels, values.contrasts) : null;
+      return { expression, text, label, levels, contrasts, coding, width: levels.length - Number(contrasts) };
     });
     const count = variables.reduce((product, variable) => product * variable.width, 1);
     start += count;
@@ -61,10 +65,10 @@ export function requireRoom(subject: string, arrays: number, n: number): void {
     throw tooLarge(subject, formulaLimits.cells, "cell", "Use fewer terms or rows.");
 }
 
-/** The number of blocks that the terms take: a factor needs none of its own, however wide. */
+/** The number of blocks that the terms take: a treatment-coded factor needs none of its own, however wide. */
 export function blockCount(terms: CodedTerm[]): number {
   const blocksOf = ({ variables }: CodedTerm) =>
-    variables.reduce((count, { levels, width }) => (levels ? count : count * width), 1);
+    variables.reduce((count, { levels, coding, width }) => (levels && !coding ? count : count * width), 1);
   return terms.reduce((sum, term) => sum + blocksOf(term), 0);
 }
 
@@ -91,7 +95,8 @@ function columnNames({ variables }: CodedTerm): string[] {
   return names;
 }
 
-function variableNames({ label, levels, contrasts, width }: CodedVariable): string[] {
+function variableNames({ label, levels, contrasts, coding, width }: CodedVariable): string[] {
+  if (coding) return coding.names.map((name) => `${label}[${name}]`);
   if (levels) return levels.slice(Number(contrasts)).map((level) => `${label}[${level}]`);
   return width === 1 ? [label] : Array.from({ length: width }, (_, degree) => `${label}[${degree + 1}]`);
 }
@@ -109,10 +114,10 @@ function termBlocks(term: CodedTerm, frame: Frame): ColumnBlock[] {
   const factors: { variable: CodedVariable; stride: number }[] = [];
   let stride = 1;
   for (const variable of term.variables) {
-    if (variable.levels) {
+    if (variable.levels && !variable.coding) {
       factors.push({ variable, stride });
     } else {
-      const { columns } = predictorOf(variable, frame) as Covariate;
+      const columns = numberColumns(variable, frame);
       const next: Product[] = [];
       for (const [place, column] of columns.entries()) {
         for (const { values, key, start } of products) {
@@ -129,6 +134,15 @@ function termBlocks(term: CodedTerm, frame: Frame): ColumnBlock[] {
     values,
     column: factors.length === 0 ? start : pickColumns(factors, start, frame),
   }));
+}
+
+/** A covariate's columns, or those that a factor's sum or polynomial coding gives it. */
+function numberColumns(variable: CodedVariable, frame: Frame): Float64Array[] {
+  const values = predictorOf(variable, frame);
+  if ("columns" in values) return values.columns;
+  return frame.once(`coded ${variable.text}`, () =>
+    (variable.coding?.columns ?? []).map((byLevel) => gathered(byLevel, values.codes)),
+  );
 }
 
 function multiply(a: Float64Array, b: Float64Array, label: string): Float64Array {

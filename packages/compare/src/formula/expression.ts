@@ -10,6 +10,9 @@ export interface Settings {
   scale?: boolean;
   ref?: string;
   hom?: boolean;
+  df?: number;
+  digits?: number;
+  least?: number;
 }
 
 export interface Name {
@@ -43,11 +46,24 @@ export type Expression =
   | { kind: "number"; value: number; at: number }
   | { kind: "label"; text: string; at: number }
   | { kind: "sign"; negative: boolean; inner: Expression; at: number }
+  | { kind: "not"; inner: Expression; at: number }
   | { kind: "parentheses"; inner: Expression; at: number };
 
 /** Whether a node is `effects | group`, with one bar or two. */
 export function isBar(node: Expression): node is Chain {
   return node.kind === "chain" && node.rest[0].operator[0] === "|";
+}
+
+/** What stands inside any parentheses and I(). */
+export function unwrapped(node: Expression): Expression {
+  if (node.kind === "parentheses") return unwrapped(node.inner);
+  return node.kind === "call" && node.name === "I" ? unwrapped(node.inputs[0]) : node;
+}
+
+/** Whether a node is true or false in each row. */
+export function isCondition(node: Expression): boolean {
+  if (node.kind === "chain") return /^[|&=!<>]/.test(node.rest[0].operator);
+  return node.kind === "not" || (node.kind === "call" && (node.name === "missing" || node.name === "is.na"));
 }
 
 function enquote(text: string, quote: string): string {
@@ -65,11 +81,13 @@ export function spell(node: Expression): string {
     case "name":
       return quoteName(node.name);
     case "number":
-      return String(node.value);
+      return node.value === Math.PI ? "pi" : Number.isNaN(node.value) ? "NA" : String(node.value);
     case "label":
       return enquote(node.text, '"');
     case "sign":
       return (node.negative ? "-" : "+") + spell(node.inner);
+    case "not":
+      return `!${spell(node.inner)}`;
     case "parentheses":
       return `(${spell(node.inner)})`;
     case "call":
@@ -84,14 +102,14 @@ export function spell(node: Expression): string {
 }
 
 function spellSetting([name, value]: [string, number | boolean | string]): string {
-  if (typeof value === "number") return String(value);
+  if (typeof value === "number") return name === "least" ? `least = ${value}` : String(value);
   return `${name} = ${typeof value === "string" ? enquote(value, '"') : String(value).toUpperCase()}`;
 }
 
 /** Calls `visit` on the node and on everything inside it. */
 export function walk(node: Expression, visit: (node: Expression) => void): void {
   visit(node);
-  if (node.kind === "sign" || node.kind === "parentheses") {
+  if (node.kind === "sign" || node.kind === "not" || node.kind === "parentheses") {
     walk(node.inner, visit);
   } else if (node.kind === "call") {
     for (const input of node.inputs) walk(input, visit);

@@ -7,6 +7,7 @@ import { type Budget, expandTerms, type Term, type TermList, toTerm, toVariable,
 import { type Call, type Chain, columnsOf, type Expression, isBar, walk } from "./expression.ts";
 import { structures } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";
+import { type KnownColumns, resolveNames } from "./names.ts";
 import { parseExpression, parseSides } from "./parser.ts";
 import { type Parts, readParts } from "./parts.ts";
 import { syntaxError } from "./tokens.ts";
@@ -35,16 +36,12 @@ export interface Formula extends TermList, Parts {
   random: RandomSpecification[];
 }
 
-/** Parses and expands a formula. `realName` gives the data's own spelling of each column. */
-export function parseFormula(text: string, realName?: (name: string) => string): Formula {
+/** Parses and expands a formula. With `columns`, its names take the data's own spelling, and a dot is filled in. */
+export function parseFormula(text: string, columns?: KnownColumns): Formula {
   const { left, right, parts } = parseSides(text);
-  if (realName) {
-    const rename = (node: Expression) => {
-      if (node.kind === "name") node.name = realName(node.name);
-    };
-    walk(left, rename);
-    walk(right, rename);
-    for (const part of parts) walk(part.right, rename);
+  if (columns) {
+    resolveNames(left, columns);
+    for (const side of [right, ...parts.map((part) => part.right)]) resolveNames(side, columns, left);
   }
   const budget = { steps: formulaLimits.expansionSteps };
   const offsets: Variable[] = [];
@@ -63,7 +60,15 @@ export function parseFormula(text: string, realName?: (name: string) => string):
     if (random.length <= formulaLimits.randomTerms) return true;
     throw tooLarge("The formula", formulaLimits.randomTerms, "random term", "Use fewer.");
   });
-  return { text, outcome: toVariable(left), intercept, terms, offsets, random, ...readParts(text, parts, budget) };
+  return {
+    text: text.trim(),
+    outcome: toVariable(left),
+    intercept,
+    terms,
+    offsets,
+    random,
+    ...readParts(text, parts, budget),
+  };
 }
 
 /** `cs(0 + time | id)` and the like, in the main part. */

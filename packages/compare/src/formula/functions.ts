@@ -25,11 +25,13 @@ export const elementwise = new Map<string, (input: Float64Array) => Float64Array
   ["abs", each(Math.abs)],
   ["sin", each(Math.sin)],
   ["cos", each(Math.cos)],
+  ["floor", each(Math.floor)],
+  ["ceiling", each(Math.ceil)],
 ]);
 
 interface Signature {
   /** How many arguments are data. They come first. */
-  inputs: number;
+  inputs: number | "any";
   settings: (keyof Settings)[];
   /** The setting that has no default. */
   required?: keyof Settings;
@@ -44,12 +46,21 @@ const signatures = new Map<string, Signature>([
     name,
     { inputs: 1, settings: ["hom"], example: `${name}(time | id)` },
   ]),
-  ...[...elementwise.keys(), "I", "factor", "as.factor", "offset"].map((name): [string, Signature] => [
-    name,
-    { inputs: 1, settings: name === "log" ? ["base"] : [], example: `${name}(x)` },
-  ]),
+  ...[...elementwise.keys(), "I", "factor", "as.factor", "offset", "missing", "is.na"].map(
+    (name): [string, Signature] => [
+      name,
+      { inputs: 1, settings: name === "log" ? ["base"] : [], example: `${name}(x)` },
+    ],
+  ),
   ["scale", { inputs: 1, settings: ["center", "scale"], example: "scale(x) or scale(x, scale = FALSE)" }],
   ["poly", { inputs: 1, settings: ["degree", "raw"], required: "degree", example: "poly(x, 2)" }],
+  ["ns", { inputs: 1, settings: ["df"], required: "df", example: "ns(x, 3)" }],
+  ["round", { inputs: 1, settings: ["digits"], example: "round(x, 1)" }],
+  ["ifelse", { inputs: 3, settings: [], example: "ifelse(x > 0, x, 0)" }],
+  ["pmin", { inputs: "any", settings: [], example: "pmin(x, 10)" }],
+  ["pmax", { inputs: "any", settings: [], example: "pmax(x, 0)" }],
+  ["mean", { inputs: "any", settings: ["least"], example: "mean(a, b, c) or mean(a, b, c, least = 2)" }],
+  ["sum", { inputs: "any", settings: ["least"], example: "sum(a, b, c) or sum(a, b, c, least = 2)" }],
   ["relevel", { inputs: 1, settings: ["ref"], required: "ref", example: 'relevel(arm, ref = "control")' }],
   ["cbind", { inputs: 2, settings: [], example: "cbind(successes, failures)" }],
 ]);
@@ -77,7 +88,7 @@ export function bindCall(source: string, name: string, at: number, written: Argu
   }
   const misuse = (place: number) => syntaxError(source, place, `${name}() is written as ${signature.example}.`);
   const unnamed = written.filter((argument) => argument.name === null).map((argument) => argument.value);
-  const inputs = unnamed.splice(0, signature.inputs);
+  const inputs = unnamed.splice(0, signature.inputs === "any" ? unnamed.length : signature.inputs);
   const settings: Record<string, number | boolean | string> = {};
   for (const setting of signature.settings) {
     const value = written.find((argument) => argument.name === setting)?.value ?? unnamed.shift();
@@ -85,7 +96,9 @@ export function bindCall(source: string, name: string, at: number, written: Argu
   }
   const stray = written.find((argument) => argument.name !== null && !Object.hasOwn(settings, argument.name));
   if (stray) throw misuse(stray.value.at);
-  const complete = inputs.length === signature.inputs && (!signature.required || signature.required in settings);
+  const enough = signature.inputs === "any" ? inputs.length > 1 : inputs.length === signature.inputs;
+  const complete =
+    enough && !(Number(settings.least) > inputs.length) && (!signature.required || signature.required in settings);
   if (!complete || inputs.length + Object.keys(settings).length !== written.length) throw misuse(at);
   return { kind: "call", name, inputs, settings, at };
 }
@@ -95,6 +108,11 @@ function readSetting(source: string, setting: keyof Settings, node: Expression):
   const word = node.kind === "name" ? node.name : null;
   const expected = (what: string) => syntaxError(source, node.at, `The ${setting} argument must be ${what}.`);
   switch (setting) {
+    case "digits":
+    case "least":
+      if (Number.isInteger(number) && number >= Number(setting === "least")) return number;
+      throw expected("a whole number");
+    case "df":
     case "degree":
       if (Number.isInteger(number) && number >= 1 && number <= formulaLimits.polynomialDegree) return number;
       throw expected(`a whole number from 1 to ${formulaLimits.polynomialDegree}`);

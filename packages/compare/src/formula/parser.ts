@@ -3,16 +3,15 @@ import { OckhamError } from "@ockham/core-wasm";
 import { tooLarge } from "../table/limits.ts";
 import { quoted } from "../wording.ts";
 import { type Chain, type Expression, isBar } from "./expression.ts";
-import { type Argument, bindCall, structures } from "./functions.ts";
+import { type Argument, bindCall, isFunction } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";
 import { syntaxError, type Token, tokenize } from "./tokens.ts";
 
 /** The binary operators, loosest first. A sign binds tighter than all of these, and `^` tighter still. */
-const levels = [["|", "||"], ["==", "!=", "<", "<=", ">", ">="], ["+", "-"], ["*", "/"], ["%in%"], [":"]];
+const levels = [["|", "||"], ["&", "&&"], ["==", "!=", "<", "<=", ">", ">="], ["+", "-"], ["*", "/"], ["%in%"], [":"]];
 const precedence = new Map(levels.flatMap((operators, level) => operators.map((operator) => [operator, level])));
 
-/** Whether an operator compares two values. */
-export const isComparison = (operator: string): boolean => precedence.get(operator) === 1;
+const COMPARING = 2;
 
 /** `; name ~ right`, after the main part. */
 export interface WrittenPart {
@@ -44,6 +43,15 @@ export function parseExpression(source: string): Expression {
   const expression = parser.expression();
   parser.finish();
   return expression;
+}
+
+/** `name = expression`, which defines a computed column. */
+export function parseAssignment(source: string): { name: string; expression: Expression } {
+  const parser = new Parser(source);
+  const name = parser.target();
+  const expression = parser.expression();
+  parser.finish();
+  return { name, expression };
 }
 
 class Parser {
@@ -94,6 +102,16 @@ class Parser {
     if (this.next.kind !== "end") this.unexpected();
   }
 
+  /** The name before `=`. */
+  target(): string {
+    const { kind, text } = this.next;
+    if (kind === "symbol" || kind === "number" || kind === "end" || !this.sees("=", 1)) {
+      this.fail("A computed column is written as a name, =, and its value, as in score = mean(a, b).");
+    }
+    this.place += 2;
+    return text;
+  }
+
   part(): WrittenPart {
     const { kind, text: name, at } = this.next;
     if (kind !== "name" || !this.sees("~", 1)) {
@@ -123,12 +141,12 @@ class Parser {
     return this.next.kind === "symbol" ? (precedence.get(this.next.text) ?? -1) : -1;
   }
 
-  /** After == or !=, quoted text and TRUE or FALSE are levels, not columns. */
+  /** After == or !=, and as a result of ifelse(), quoted text and TRUE or FALSE are levels, not columns. */
   private label(): Expression | null {
     const { kind, text, at } = this.next;
     if (kind !== "quoted" && !(kind === "name" && (text === "TRUE" || text === "FALSE"))) return null;
     this.place++;
-    if (this.nextLevel() > 1) this.unexpected();
+    if (this.nextLevel() > COMPARING) this.unexpected();
     return { kind: "label", text, at };
   }
 
@@ -139,8 +157,9 @@ class Parser {
     }
     const { at } = this.next;
     const negative = this.take("-");
-    const node: Expression =
-      negative || this.take("+") ? { kind: "sign", negative, inner: this.signed(), at } : this.power();
+    let node: Expression;
+    if (negative || this.take("+")) node = { kind: "sign", negative, inner: this.signed(), at };
+    else node = this.take("!") ? { kind: "not", inner: this.expression(COMPARING), at } : this.power();
     this.depth--;
     return node;
   }
@@ -166,7 +185,7 @@ class Parser {
       return { kind: "parentheses", inner, at };
     }
     if (kind === "name" && this.sees("(")) return bindCall(this.source, text, at, this.arguments(text));
-    if (kind === "name" && text === ".") this.fail("A dot for all other columns is not supported. Name them.", at);
+    if (kind === "name" && text === "NA") return { kind: "number", value: Number.NaN, at };
     return { kind: "name", name: text, at };
   }
 
@@ -177,8 +196,9 @@ class Parser {
     do {
       const name = this.next.kind === "name" && this.sees("=", 1) ? this.next.text : null;
       if (name !== null) this.place += 2;
-      const value = this.expression();
-      if (isBar(value) && written.length === 0 && !structures.includes(callee)) {
+      const isBranch = callee === "ifelse" && written.length > 0 && this.next.kind === "quoted";
+      const value = (isBranch && this.label()) || this.expression();
+      if (isBar(value) && written.length === 0 && !isFunction(callee)) {
         this.fail("A random term is joined to the others with +, as in y ~ x + (1 | g).", opening);
       }
       written.push({ name, value });

@@ -39,12 +39,12 @@ function nameEnd(source: string, start: number): number {
 /** Whether a column's name can stand in a formula without quotes. */
 export function isBareName(name: string): boolean {
   const startsAsNumber = isDigit(name.charCodeAt(name[0] === "." ? 1 : 0));
-  const reserved = name === "" || name === "." || name === "TRUE" || name === "FALSE";
+  const reserved = name === "" || ["TRUE", "FALSE", "NA"].includes(name);
   return nameEnd(name, 0) === name.length && !startsAsNumber && !reserved;
 }
 
 const numberPattern = /(\d+\.?\d*|\.\d+)(e[+-]?\d+)?/iy;
-const symbolPattern = /\|\||[<>=!]=|%in%|[-+*/:^~|(),<>=;]/y;
+const symbolPattern = /\|\||&&|[<>=!]=|%in%|[-+*/:^~|(),<>=;&!]/y;
 
 function matchAt(pattern: RegExp, source: string, at: number): string {
   pattern.lastIndex = at;

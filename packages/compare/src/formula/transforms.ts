@@ -1,11 +1,12 @@
 /** scale() and poly(): the transforms that learn constants from the fitted rows and reuse them on new ones. */
 
 import { OckhamError } from "@ockham/core-wasm";
-import { dot, meanOf } from "../sums.ts";
+import { dot, meanOf, moments } from "../sums.ts";
 import { type Call, spell } from "./expression.ts";
 import type { Frame } from "./frame.ts";
 
-function constantsOf(call: Call, frame: Frame, learn: () => number[]): number[] {
+/** What a call learned from the fitted rows, or else what it learns now. */
+export function constantsOf(call: Call, frame: Frame, learn: () => number[]): number[] {
   const key = spell(call);
   const constants = frame.learned.constants.get(key) ?? learn();
   frame.learned.constants.set(key, constants);
@@ -15,11 +16,11 @@ function constantsOf(call: Call, frame: Frame, learn: () => number[]): number[] 
 /** (x − mean) / SD, as R's scale(): without centring, the divisor is the root mean square. */
 export function scaled(call: Call, x: Float64Array, frame: Frame): Float64Array {
   const [center, divisor] = constantsOf(call, frame, () => {
-    const mean = call.settings.center === false ? 0 : meanOf(x);
-    if (call.settings.scale === false) return [mean, 1];
-    let squares = 0;
-    for (let row = 0; row < x.length; row++) squares += (x[row] - mean) ** 2;
-    if (squares > 0) return [mean, Math.sqrt(squares / (x.length - 1))];
+    const { count, mean, sd } = moments(x);
+    const origin = call.settings.center === false ? 0 : mean;
+    if (call.settings.scale === false) return [origin, 1];
+    const spread = Math.sqrt(sd ** 2 + ((mean - origin) ** 2 * count) / (count - 1));
+    if (spread > 0) return [origin, spread];
     throw new OckhamError(
       "invalid-predictor",
       `${spell(call)} cannot be computed, as its input never varies. Remove it.`,
@@ -39,8 +40,14 @@ export function polynomial(call: Call, x: Float64Array, frame: Frame): Float64Ar
   if (raw) return Array.from({ length: degree }, (_, k) => x.map((value) => value ** (k + 1)));
   const constants = constantsOf(call, frame, () => {
     requireDistinct(call, x, degree);
-    return [meanOf(x), 1 / Math.sqrt(x.length)];
+    return [];
   });
+  return orthonormalPolynomials(x, degree, constants);
+}
+
+/** Uses the constants that are given, and adds those that are not. */
+export function orthonormalPolynomials(x: Float64Array, degree: number, constants: number[] = []): Float64Array[] {
+  if (constants.length === 0) constants.push(meanOf(x), 1 / Math.sqrt(x.length));
   const [mean, constant] = constants;
   const columns = [new Float64Array(x.length), new Float64Array(x.length).fill(constant)];
   for (let k = 0; k < degree; k++) {
@@ -59,7 +66,7 @@ export function polynomial(call: Call, x: Float64Array, frame: Frame): Float64Ar
   return columns.slice(2);
 }
 
-function requireDistinct(call: Call, x: Float64Array, degree: number): void {
+export function requireDistinct(call: Call, x: Float64Array, degree: number): void {
   const distinct = new Set<number>();
   for (let row = 0; row < x.length && distinct.size <= degree; row++) distinct.add(x[row]);
   if (distinct.size > degree) return;

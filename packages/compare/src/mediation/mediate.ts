@@ -77,7 +77,7 @@ export async function mediate(data: Data, options: MediationOptions): Promise<Me
     models,
     comparison,
     notes: distinctNotes([
-      ...table.notes(columns),
+      ...table.notes(columns.map(({ name }) => name)),
       ...trials.notes,
       ...prepared.flatMap(({ model }) => model.notes),
       ...notes,

@@ -5,11 +5,17 @@ import type { Cell, Document } from "./document.ts";
 import { plainText } from "./format.ts";
 
 /** Text that a spreadsheet would run as a formula. A signed number, such as a level named -1, is harmless. */
-const FORMULA = /^\s*(?:[=@]|[+-](?![\d.]+$))/;
+const FORMULA = /^\s*(?:[=@]|[+-](?![\d.]+(?:e[+-]?\d+)?$|Infinity$))/;
 
 function field(cell: Cell | undefined): string | number {
   if (typeof cell === "number") return Number.isNaN(cell) ? "" : cell;
   return printable(plainText(cell ?? ""));
+}
+
+/** Rows as lines of CSV. Where a spreadsheet splits on semicolons, an unquoted one would start a new cell. */
+export function csvRows(rows: (string | number)[][]): string {
+  const quotes = (value: unknown): boolean => String(value).includes(";");
+  return `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n", quotes })}\n`;
 }
 
 /** One table is written bare. Several are set apart by an empty line, each under its caption. */
@@ -19,9 +25,7 @@ export function renderCsv({ blocks }: Document): string {
     const title = tables.length > 1 ? [[field(caption)]] : [];
     const heading = columns.map(({ label }) => field(label));
     const body = rows.map((row) => columns.map((_, j) => field(row[j])));
-    // Where a spreadsheet splits on semicolons, an unquoted one would start a new cell.
-    const quotes = (value: unknown): boolean => String(value).includes(";");
-    return `${Papa.unparse([...title, heading, ...body], { escapeFormulae: FORMULA, newline: "\n", quotes })}\n`;
+    return csvRows([...title, heading, ...body]);
   });
   return parts.join("\n");
 }

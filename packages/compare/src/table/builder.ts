@@ -1,7 +1,7 @@
 /** Collects a column cell by cell, in typed arrays, keeping nothing else for each cell. */
 import { OckhamError } from "@ockham/core-wasm";
 import { grown } from "./arrays.ts";
-import { cleanText, decimalPoints, isMissingText, type NumberStyle } from "./cells.ts";
+import { cleanText, decimalPoints, missingWords, type NumberStyle } from "./cells.ts";
 import type { Column } from "./column.ts";
 import { readNumbersInLabels, withKind } from "./interpret.ts";
 import type { LabelBudget } from "./limits.ts";
@@ -21,6 +21,7 @@ export class ColumnBuilder {
     readonly name: string,
     private readonly budget: LabelBudget,
     private capacity = 64,
+    private readonly missing = missingWords,
   ) {}
 
   /** NaN adds a missing cell. */
@@ -70,7 +71,10 @@ export class ColumnBuilder {
     const codes = this.codes?.subarray(0, length) ?? null;
     const values = this.values?.subarray(0, length) ?? (codes ? null : new Float64Array(length).fill(Number.NaN));
     const trailingZeros = this.trailingZeros?.subarray(0, length);
-    return withKind(readNumbersInLabels({ name, kind: "number", values, codes, labels, trailingZeros }, style));
+    const nullWord = ["null", "NULL"].find((word) => this.known.get(word) === -1);
+    return withKind(
+      readNumbersInLabels({ name, kind: "number", values, codes, labels, trailingZeros, nullWord }, style),
+    );
   }
 
   private learn(piece: string): number {
@@ -78,7 +82,7 @@ export class ColumnBuilder {
     const text = piece.length > 12 ? ` ${piece}`.slice(1) : piece;
     this.budget.spend(text, this.name);
     const label = cleanText(text);
-    let code = isMissingText(label) ? -1 : label === text ? undefined : this.known.get(label);
+    let code = this.missing.has(label) ? -1 : label === text ? undefined : this.known.get(label);
     if (code === undefined) {
       code = this.labels.push(label) - 1;
       if (label !== text) this.known.set(label, code);

@@ -11,7 +11,17 @@ export interface NumberStyle {
 
 export const decimalPoints: NumberStyle = { mark: ".", certainty: "firm" };
 
-const missingWords = new Set(["", ".", "NA", "N/A", "n/a", "NaN", "nan"]);
+export const missingWords: ReadonlySet<string> = new Set(["", ".", "NA", "N/A", "n/a", "NaN", "nan"]);
+
+/** Where a format has a missing value of its own, NA is text, unless it stands among numbers. */
+export const missingInTypedFiles: ReadonlySet<string> = new Set([""]);
+
+/** In delimited text and sheets, the null of JavaScript and SQL is missing too. `kept` are the user's exceptions. */
+export function missingInFiles(kept: readonly string[] = []): ReadonlySet<string> {
+  const spared = kept.flatMap((word) => word.split(" "));
+  return new Set([...missingWords, "null", "NULL"].filter((word) => word === "" || !spared.includes(word)));
+}
+
 const unusual = /[^ -~]/;
 const invisibleEnds = /^[\0\u200b]|[\0\u200b]$/;
 const decimal = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -35,7 +45,7 @@ export function isMissingText(text: string): boolean {
 
 /** Whether text stands for a missing value among numbers. Among words, "Na" and "Nan" are words. */
 export function isMissingNumber(text: string): boolean {
-  return /^(?:n\/?a|nan)$/i.test(text);
+  return /^(?:n\/?a|nan|null|\.)$/i.test(text);
 }
 
 /** The number that clean text spells with no thousands separator, or NaN. */

@@ -27,12 +27,18 @@ export interface Column {
   trailingZeros?: Uint8Array;
   /** The labels are an SPSS or Stata file's names for the numbers. */
   valueLabels?: boolean;
+  /** Where the labels name a file's texts: each label's text, by which the options may name it too. */
+  stored?: readonly string[];
   /** The numbers were stored as 32-bit floats, so 0.1 is the float nearest to it. */
   singlePrecision?: boolean;
   /** Set where the numbers are dates: what they count, such as "days since 1960". */
   dateUnit?: string;
+  /** The spelling of null, where some cells had it and were read as missing. */
+  nullWord?: string;
   /** The file declares the column to be text. */
   storedAsText?: boolean;
+  /** The user has said that the numbers are amounts, not codes. */
+  isMeasured?: boolean;
   /** The levels in the order that the user or the file states. Some may have no row. */
   order?: readonly string[];
   /** How a formula codes the levels. The default is "treatment": each against the first. */
@@ -56,6 +62,11 @@ export function numberColumn(name: string, values: Float64Array): Column {
 /** A number that a user typed, as the column would hold it. */
 export function asStored(column: Column, value: number): number {
   return column.singlePrecision ? Math.fround(value) : value;
+}
+
+/** The label of a text that the file stores, or else the text itself. */
+export function labelFor({ labels, stored }: Column, text: string): string {
+  return (!labels.includes(text) && labels[stored?.indexOf(text) ?? -1]) || text;
 }
 
 export function rowCountOf(column: Column): number {

@@ -17,11 +17,22 @@ export const limits = {
   rowCharacters: 10_000_000,
   /** Bytes in a file that is not text, and so is held whole. */
   fileBytes: 800 * megabyte,
-  /** Bytes that a .zsav file, or the columns in use of a Parquet file, unpack to. */
+  /** Bytes of JSON. */
+  jsonBytes: 200 * megabyte,
+  /** Bytes that a gzip stream unpacks to. */
+  streamedBytes: 8000 * megabyte,
+  /** How many times its own size a large gzip stream may unpack to. */
+  packing: 500,
+  /** Archives inside one another. */
+  archiveDepth: 3,
+  /** The objects in R data, where a vector counts as one, and how deep they lie inside one another. */
+  rObjects: 5_000_000,
+  rDepth: 500,
+  /** Bytes that a ZIP or .zsav file, or the columns in use of a Parquet file, unpack to. */
   unpackedBytes: 800 * megabyte,
   /** Bytes that a workbook unpacks to. */
   workbookBytes: 200 * megabyte,
-  /** Cells in the rectangles that a workbook's sheets span. */
+  /** Cells in the rectangle that a sheet spans. */
   workbookCells: 30_000_000,
   filterCharacters: 100_000,
   filterDepth: 100,
@@ -44,9 +55,15 @@ export function checkRowCount(rows: number, keptColumns: number): void {
   }
 }
 
-export function tooManyBytes(subject: string, limit: number): OckhamError {
-  const cure = "Save the data as CSV, which is read as a stream.";
-  return new OckhamError("too-large", `${subject} more than ${limit / megabyte} MB, which is the limit. ${cure}`);
+export function tooManyBytes(
+  subject: string,
+  limit: number,
+  cure = "Save the data as CSV, which is read as a stream.",
+): OckhamError {
+  return new OckhamError(
+    "too-large",
+    `${subject} more than ${Math.round(limit / megabyte)} MB, which is the limit. ${cure}`,
+  );
 }
 
 /** Counts the labels of columns that are built together. */

@@ -27,3 +27,9 @@ export function findColumn(names: readonly string[], wanted: string): number {
   const cure = identical ? "Give each column its own name." : "Write the name in its exact letter case.";
   throw new OckhamError("ambiguous-column", `${quoted(wanted)} can mean any of ${listed(found)}. ${cure}`);
 }
+
+/** PowerShell passes a,b as one word with a space. An item that is no name, but whose words all are, stands for them. */
+export function spreadNames(items: readonly string[], names: readonly string[]): string[] {
+  const isName = (item: string) => matchName(names, item).length > 0;
+  return items.flatMap((item) => (!isName(item) && item.split(" ").every(isName) ? item.split(" ") : item));
+}

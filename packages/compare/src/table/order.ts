@@ -44,3 +44,11 @@ export function requireOrderedFactor(cells: Column, user: string): Factor {
   const example = `--levels ${cells.name}=${levels.slice(0, 3).join(",")}${levels.length > 3 ? ",…" : ""}`;
   throw new OckhamError("unordered-categories", `${found}. List them from the lowest up, in the form ${example}.`);
 }
+
+/** The column with a file's order of levels. An unordered factor's order is kept only where someone must have chosen it. */
+export function withFileOrder(column: Column, order: readonly string[], isOrdered: boolean): Column {
+  const stated = { ...column, order };
+  if (isOrdered) return stated;
+  const [sorted, own] = [column, stated].map((each) => asFactor(each).levels);
+  return own.every((level, place) => level === sorted[place]) ? column : stated;
+}

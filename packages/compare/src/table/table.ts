@@ -27,13 +27,25 @@ export interface RowNumbering {
   rowNumbers?: Int32Array;
 }
 
+/** What some models do with a table's columns. */
+export interface Use {
+  /** The columns of each set of clusters. */
+  groupings: Column[][];
+  /** The columns that stand alone as a fixed term. */
+  predictors: string[];
+  isWeighted: boolean;
+  hasLastRow: boolean;
+}
+
 /** What a table is made from. */
 export interface TableSource extends RowNumbering {
   names: readonly string[];
+  sheetNames?: readonly string[];
   load(index: number): Column;
   origin?(row: number): RowOrigin;
-  /** What a reader should know about these columns. */
-  notes?(columns: readonly Column[]): Note[];
+  /** The two halves of `Table.notes`. A table that is made from this one passes on the first, and looks for slips anew. */
+  notes?(names: readonly string[], use?: Use): Note[];
+  slips?(names: readonly string[], use?: Use): Note[];
   /** On a standardised table: the same table, but with the columns at these places as they were. */
   unscaled?(indices: number[]): Table;
 }
@@ -43,12 +55,15 @@ export class Table {
   readonly names: readonly string[];
   readonly rowCount: number;
   readonly rowNumbers?: Int32Array;
+  /** The sheets or other tables that its file holds. It is empty for a format that holds only one. */
+  readonly sheetNames: readonly string[];
   private readonly loaded: Column[] = [];
 
   constructor(private readonly source: TableSource) {
     this.names = source.names;
     this.rowCount = source.rowCount;
     this.rowNumbers = source.rowNumbers;
+    this.sheetNames = source.sheetNames ?? [];
   }
 
   /** Whether some column has this name, in any letter case. */
@@ -83,9 +98,17 @@ export class Table {
     return place ? `row ${number} (${place})` : `row ${number}`;
   }
 
-  /** How these columns were read, and what in them looks like a slip. */
-  notes(columns: readonly Column[]): Note[] {
-    return this.source.notes?.(columns) ?? [];
+  /**
+   * How the columns of exactly these names were read, and what in them looks like a slip. A slip that would surely make
+   * their `use` by a model wrong is refused.
+   */
+  notes(names: readonly string[], use?: Use): Note[] {
+    return [...this.readingNotes(names, use), ...(this.source.slips?.(names, use) ?? [])];
+  }
+
+  /** Only how they were read. */
+  readingNotes(names: readonly string[], use?: Use): Note[] {
+    return this.source.notes?.(names, use) ?? [];
   }
 
   /** This table with the named columns exempt from `standardize`. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { readTable } from "../../src/table/index.ts";
+import { readTable } from "../../src/index.ts";
 
 export const example = (name: string) =>
   readTable(readFileSync(new URL(`../../../../examples/${name}.csv`, import.meta.url)));

@@ -2,7 +2,7 @@ import { logs } from "@ockham/core-wasm";
 import { describe, expect, test } from "vitest";
 import { buildDesigns } from "../../src/formula/build-designs.ts";
 import { clusterLabels } from "../../src/formula/grouping.ts";
-import { prepare } from "../../src/table/prepare.ts";
+import { prepare } from "../../src/preparation/prepare.ts";
 import { designOf, refusal, sequence } from "./helpers.ts";
 
 const n = 24;

@@ -56,7 +56,6 @@ describe("a broken formula is refused with a caret at the fault", () => {
     ["y ~ §2nd", /starts with a digit/],
     ["y ~ x §− 1", /plain -/],
     ["y ~ d§$x", /cannot hold "\$"/],
-    ["y ~ §.", /Name them/],
     ["y ~ §sqr(x)", /Did you mean sqrt\(\)/],
     ["y ~ §constructor(x)", /no function/],
     ["y ~ §poly(x)", /poly\(x, 2\)/],

@@ -35,3 +35,9 @@ stamp = datetime.datetime(2024, 1, 1)
 widths.to_stata(f"{OUT}widths-big-endian.dta", version=118, byteorder=">", write_index=False, time_stamp=stamp)
 widths.to_stata(f"{OUT}widths-119.dta", version=119, convert_strl=["town"], write_index=False, time_stamp=stamp)
 widths.to_stata(f"{OUT}widths-117.dta", version=117, write_index=False, time_stamp=stamp)
+
+answers = pd.DataFrame({"answer": ["Don’t know", "NA", "yes"], "y": [1.0, 2.0, np.nan]})
+answers["dose"] = pd.Categorical(["low", "high", "none"], categories=["none", "low", "high"], ordered=True)
+answers.to_parquet(f"{OUT}answers.parquet", row_group_size=2)
+# pandas writes Latin-1, where the byte of Windows' apostrophe is a control character.
+answers.assign(answer=["Don\x92t know", "NA", "yes"]).to_stata(f"{OUT}answers.dta", write_index=False, time_stamp=stamp)

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readTable } from "../../src/table/index.ts";
+import { readTable } from "../../src/index.ts";
 import { asClusters } from "../../src/table/levels.ts";
 import { RecordScanner } from "../../src/table/read/records.ts";
 import { cells, contents, fixture, levels, noteCodes, numbers, refusal } from "./helpers.ts";
@@ -129,9 +129,10 @@ test("a ragged row or an unclosed quote is refused with its line", async () => {
   expect(await read('a,b\n"x\r\ny",1\n2\n3,4\n')).toMatch(/Line 4/);
 });
 
-test("two stray quotes that swallow rows are pointed out", async () => {
-  const table = await readTable(clean.replace("2,placebo", '2,"placebo').replace("4,drug", '4,drug"'));
-  expect(noteCodes(table)).toEqual(["quoted-rows"]);
+test("two stray quotes that swallow rows are refused, and a typed answer of two lines is not", async () => {
+  const stray = clean.replace("2,placebo", '2,"placebo').replace("4,drug", '4,drug"');
+  expect(await refusal(() => readTable(stray))).toMatch(/^quoted-rows: .*line 3 .* line 5/);
+  expect((await readTable('y,x,note\n1,2,"Well, fine\nthanks, all"\n3,4,ok\n')).rowCount).toBe(2);
 });
 
 test("an empty file, another encoding or another format is refused with its cure", async () => {
@@ -212,4 +213,24 @@ test("text that is not UTF-8 is refused only in the columns in use", async () =>
     const wide = Buffer.from(text, "utf16le");
     expect(await refusal(() => readTable(wide, { columns: ["x"] }))).toMatch(/^invalid-encoding/);
   }
+});
+
+test("Qualtrics' questions and import codes are passed over", async () => {
+  const [names, questions] = ["StartDate,Q1\n", 'Start Date,"All in all, how happy are you?"\n'];
+  const codes = '"{""ImportId"":""startDate""}","{""ImportId"":""QID1""}"\n';
+  for (const header of [names + questions + codes, names + questions]) {
+    const table = await readTable(`${header}2024-03-01,1\n2024-03-02,4\n`);
+    expect(numbers(table, "Q1")).toEqual([1, 4]);
+  }
+});
+
+test("null is missing, with a note where it could be a level, and can be kept", async () => {
+  const text = '"key","rt"\n"f","null"\n"null","512"\n"j","498"\n';
+  const table = await readTable(text);
+  expect(contents(table)).toEqual({ key: ["f", null, "j"], rt: [null, 512, 498] });
+  expect(noteCodes(table, "key", "rt")).toEqual(["null-as-missing"]);
+  expect(contents(await readTable(text, { notMissing: ["null"] }))).toEqual({
+    key: ["f", "null", "j"],
+    rt: [null, 512, 498],
+  });
 });

@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
-import { readTable } from "../../src/table/index.ts";
+import { readTable } from "../../src/index.ts";
 import { cells, contents, noteCodes, numbers, refusal } from "./helpers.ts";
 
 /** A cell is a number, text, null, or `{ xml }` for what follows its address. */
@@ -14,17 +14,32 @@ function sheetXml(rows) {
 }
 
 /** Sheets by name, each as rows or as XML. */
-function workbook(sheets, level = 1) {
+function workbook(sheets, level = 1, { settings = "", after = "" } = {}) {
   const each = (write) => Object.keys(sheets).map((name, index) => write(name, index + 1));
   const type = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-  const listed = each((name, id) => `<sheet name="${name}" sheetId="${id}" r:id="rId${id}"/>`);
+  const office = "application/vnd.openxmlformats-officedocument.spreadsheetml";
+  const listed = each(
+    (name, id) =>
+      `<sheet name="${name}" sheetId="${id}" ${name === "Hidden" ? 'state="hidden" ' : ""}r:id="rId${id}"/>`,
+  );
   const links = each((_, id) => `<Relationship Id="rId${id}" Type="${type}/worksheet" Target="worksheets/${id}.xml"/>`);
   const parts = [
-    ["xl/workbook.xml", `<workbook xmlns:r="${type}"><sheets>${listed.join("")}</sheets></workbook>`],
+    [
+      "xl/workbook.xml",
+      `<workbook xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main" xmlns:r="${type}"><sheets>${listed.join("")}</sheets>${settings}</workbook>`,
+    ],
+    [
+      "[Content_Types].xml",
+      `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"><Override PartName="/xl/workbook.xml" ContentType="${office}.sheet.main+xml"/><Override PartName="/xl/styles.xml" ContentType="${office}.styles+xml"/></Types>`,
+    ],
+    [
+      "xl/styles.xml",
+      '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="21"/></cellXfs></styleSheet>',
+    ],
     ["xl/_rels/workbook.xml.rels", `<Relationships>${links.join("")}</Relationships>`],
     ...each((name, id) => [
       `xl/worksheets/${id}.xml`,
-      `<worksheet><sheetData>${Array.isArray(sheets[name]) ? sheetXml(sheets[name]) : sheets[name]}</sheetData></worksheet>`,
+      `<worksheet><sheetData>${Array.isArray(sheets[name]) ? sheetXml(sheets[name]) : sheets[name]}</sheetData>${after}</worksheet>`,
     ]),
   ];
   return Buffer.from(zipSync(Object.fromEntries(parts.map(([path, xml]) => [path, strToU8(xml)])), { level }));
@@ -82,7 +97,44 @@ test("formatting that runs to the corner of the sheet is no obstacle", async () 
   expect(contents(await readTable(workbook({ Data: sheetXml(rows) + styled })))).toEqual(expected);
 });
 
-test("an empty workbook and another kind of archive are refused", async () => {
+test("an empty workbook is refused", async () => {
   expect(await refusal(() => readTable(workbook({ Data: [] })))).toMatch(/^empty-data/);
-  expect(await refusal(() => readTable(zipSync({ "data.csv": strToU8("a\n1") })))).toMatch(/^unsupported-format/);
+});
+
+test("a hidden sheet is read only by name", async () => {
+  const book = workbook({ Hidden: [rows[0], [9, "z"], [9, "z"]], Data: rows });
+  expect(contents(await readTable(book, { columns: ["x", "g"] }))).toEqual(expected);
+  expect(numbers(await readTable(book, { sheet: "hidden" }), "x")).toEqual([9, 9]);
+});
+
+test("a merged cell's value holds for all its rows, and a merged title stays a title", async () => {
+  const after = '<mergeCells><mergeCell ref="A1:B1"/><mergeCell ref="B3:B4"/></mergeCells>';
+  const book = workbook({ Data: [["Results"], rows[0], rows[1], [2.5], [3.5, "b"]] }, 1, { after });
+  expect(contents(await readTable(book))).toEqual({ x: expected.x, g: ["a", "a", "b"] });
+});
+
+test.each([
+  ["><f>1+1</f>", ""],
+  ["><f>1+1</f><v></v>", ""],
+  ["><f>1+1</f><v>0</v>", '<calcPr fullCalcOnLoad="1"/>'],
+])("the uncalculated formula %s refuses its column alone", async (xml, settings) => {
+  const table = await readTable(workbook({ Data: [...rows, [{ xml }, "b"]] }, 1, { settings }));
+  expect(await refusal(() => table.column("x"))).toMatch(/never calculated in row 5/);
+  expect(cells(table, "g")).toHaveLength(4);
+});
+
+test("dates follow the workbook's own origin, and text and long identifiers stay whole", async () => {
+  const row = (id) => [
+    { xml: ' s="1"><v>1</v>' },
+    { xml: ' s="2"><v>0.5</v>' },
+    "<![CDATA[a&b]]>",
+    { xml: `><v>${id}</v>` },
+  ];
+  const ids = ["9007199254740992", "9007199254740993"];
+  const book = workbook({ Data: [["day", "time", "text", "id"], ...ids.map(row)] }, 1, {
+    settings: '<workbookPr date1904="true"/>',
+  });
+  const table = await readTable(book, { factor: ["id"] });
+  expect(["day", "time", "text"].map((name) => cells(table, name)[0])).toEqual(["1904-01-02", "12:00:00", "a&b"]);
+  expect(cells(table, "id")).toEqual(ids);
 });

@@ -1,7 +1,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { prepare } from "../../src/table/index.ts";
+import { prepare } from "../../src/index.ts";
 import { notesOn, numbers, refusal } from "./helpers.ts";
 
 const data = {

@@ -1,7 +1,8 @@
 import { OckhamError } from "@ockham/core-wasm";
 import fc from "fast-check";
+import { gzipSync, strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { describe as describeData, readTable } from "../../src/table/index.ts";
+import { describe as describeData, fit, readTable } from "../../src/index.ts";
 import { asClusters } from "../../src/table/levels.ts";
 import { cells, contents, fixture, levels, notesOn, numbers, refusal } from "./helpers.ts";
 
@@ -38,10 +39,113 @@ describe.each(surveys)("haven's %s", (name) => {
   });
 });
 
-test("Stata 13 is read, and Stata 12 is refused by name", async () => {
-  const { town, essay, ...rest } = survey;
-  expect(contents(await readTable(fixture("survey-13.dta")))).toEqual(rest);
-  expect(await refusal(() => readTable(fixture("survey-12.dta")))).toMatch(/^unsupported-format.*Stata 12/);
+test("Stata 8, 12 and 13 are read", async () => {
+  const { town, essay, participant_number, ...rest } = survey;
+  expect(contents(await readTable(fixture("survey-13.dta")))).toEqual({ participant_number, ...rest });
+  expect(contents(await readTable(fixture("survey-12.dta")))).toEqual({ score: survey.score });
+  expect(contents(await readTable(fixture("survey-8.dta")))).toEqual(rest);
+});
+
+const trial = { id: [1, 2, 3, 4], score: [1.25, -2.5, null, 1e6], region: ["NA", "EU", "NA", "Zürich"] };
+
+test.each(["trial.rds", "trial-2.rds", "trial.RData"])(
+  "R's %s keeps its factors, and evaluates nothing",
+  async (name) => {
+    const table = await readTable(fixture(name), { sheet: name.endsWith("RData") ? "trial" : undefined });
+    expect(contents(table, table.names.slice(0, -1))).toEqual({
+      ...trial,
+      dose: ["low", "high", null, "none"],
+      ward: ["10", "9", "10", "9"],
+      done: ["TRUE", "FALSE", null, "TRUE"],
+      day: [2, 3, 4, 5],
+      code: [1.5, 3, 4.5, 6],
+      sex: ["male", "female", "female", "male"],
+      z: [-1.5, -0.5, 0.5, 1.5],
+    });
+    expect(levels(table, "dose")).toEqual(["none", "low", "high"]);
+    expect(await refusal(() => table.column("tags"))).toMatch(/tags holds a list/);
+  },
+);
+
+test("of a workspace's data frames, the one with the columns in use is read", async () => {
+  const table = await readTable(fixture("trial.RData"), { columns: ["score"] });
+  expect([table.sheetNames, cells(table, "score")]).toEqual([["other", "trial"], trial.score]);
+});
+
+test("SAS transport files are read, without the spaces that fill their last record", async () => {
+  expect(contents(await readTable(fixture("trial-5.xpt")))).toEqual({ ...trial, day: [3655, 3656, 3657, 3658] });
+  expect(contents(await readTable(fixture("trial-8.xpt")))).toEqual({ participant_number: [1, 2], arm: ["a", "b"] });
+});
+
+test("SPSS's texts take their labels, and NA is text", async () => {
+  const table = await readTable(fixture("texts.sav"));
+  expect(contents(table)).toEqual({
+    region: trial.region,
+    sex: ["man", "woman", "woman", "X"],
+    site: ["Hull", "b", "b", "b"],
+  });
+  expect(levels(table, "sex")).toEqual(["woman", "man", "X"]);
+  expect((await readTable(fixture("texts.sav"), { where: "sex == 'F' or region == 'NA'" })).rowCount).toBe(3);
+});
+
+test("a character that SPSS cut at a text's end is left out", async () => {
+  const bytes = Buffer.from(fixture("texts.sav"));
+  bytes[bytes.indexOf("rich") + 3] = 0xc3;
+  expect(cells(await readTable(bytes), "region")[3]).toBe("Züric");
+});
+
+test("a file's WEIGHT BY is refused until the user says what it means", async () => {
+  const bytes = Buffer.from(fixture("survey-plain.sav"));
+  bytes.writeInt32LE(1, 76);
+  const rows = async (options) => fit(await readTable(bytes, { columns: ["score"], ...options }), "score ~ 1").n;
+  expect(await refusal(rows)).toMatch(/^file-weights.*--repeat participant_number/);
+  expect([await rows({ repeat: "participant_number" }), await rows({ unweighted: true })]).toEqual([33, 7]);
+});
+
+test.each(["answers.dta", "answers.parquet"])("%s keeps its punctuation, its NA and its order", async (name) => {
+  const table = await readTable(fixture(name));
+  expect(cells(table, "answer")).toEqual(["Don’t know", "NA", "yes"]);
+  expect(levels(table, "dose")).toEqual(["none", "low", "high"]);
+});
+
+const records = [
+  { x: 1.5, g: "NA" },
+  { g: "b", deep: { a: 1 } },
+  { x: null, g: "b" },
+];
+const csv = strToU8("x,g\n1.5,NA\n,b\nnull,b\n");
+const others = {
+  "JSON records": strToU8(JSON.stringify(records, null, 1)),
+  "wrapped records": strToU8(JSON.stringify({ count: 3, data: records })),
+  "JSON columns": strToU8('{"x": [1.5, null, null], "g": ["NA", "b", "b"]}'),
+  "JSON Lines": strToU8(records.map((record) => `${JSON.stringify(record)}\r\n`).join("")),
+  gzip: gzipSync(csv, { mtime: 0 }),
+  "a ZIP with a read-me": zipSync(
+    { "README.txt": strToU8("Hello"), "a/data.csv.gz": gzipSync(csv, { mtime: 0 }), "__MACOSX/._data.csv": csv },
+    { mtime: 1e12 },
+  ),
+};
+
+test.each(Object.keys(others))("%s", async (name) => {
+  const table = await readTable(others[name], { notMissing: ["NA"] });
+  expect(contents(table, ["x", "g"])).toEqual({ x: [1.5, null, null], g: ["NA", "b", "b"] });
+});
+
+test("archives have limits", async () => {
+  const nested = [1, 2, 3, 4].reduce((inner) => gzipSync(inner), csv);
+  expect(await refusal(() => readTable(nested))).toMatch(/^too-large.*3 nested archives/);
+  expect(await refusal(() => readTable(zipSync({ "a.csv": csv, "b.csv": csv })))).toMatch(/"a.csv", "b.csv"/);
+});
+
+test.each([
+  [fixture("trial-xz.rds"), "xz"],
+  [zipSync({ "content.xml": csv }), "OpenDocument"],
+  [Buffer.from("SQLite format 3\0"), "SQLite"],
+  [Buffer.from([0x80, 4, 0x95, 0xff]), "pickle"],
+  [Buffer.from("<!DOCTYPE html><html>"), "web page"],
+  [Uint8Array.from({ length: 600 }, (_, at) => (at * at * 7) % 253), "unknown binary"],
+])("another format is refused by its name: %#", async (bytes, name) => {
+  expect(await refusal(() => readTable(bytes))).toMatch(new RegExp(`^unsupported-format(?!.*encoding).*${name}`));
 });
 
 test.each(["widths-117.dta", "widths-119.dta", "widths-big-endian.dta"])("pandas' %s", async (name) => {
@@ -93,31 +197,47 @@ test("Parquet's 64-bit identifiers stay distinct, and a list is refused only whe
   expect(await refusal(() => numbers(table, "tags"))).toMatch(/tags holds lists/);
 });
 
-describe.each([...surveys, "survey-13.dta", "widths-119.dta", "visits-snappy.parquet", "visits.xlsx"])(
-  "damage to %s",
-  (name) => {
-    const whole = fixture(name);
+const typed = [
+  "survey-13.dta",
+  "widths-119.dta",
+  "visits-snappy.parquet",
+  "visits.xlsx",
+  "survey-12.dta",
+  "answers.parquet",
+];
 
-    test("by truncation is refused, unless only padding went", async () => {
-      const intact = describeData(await readTable(whole));
-      const property = fc.asyncProperty(fc.integer({ min: 16, max: whole.length - 1 }), async (length) => {
-        const outcome = await readTable(whole.subarray(0, length)).then(describeData, (error) => error);
-        if (outcome instanceof OckhamError) expect(outcome.code).toBe("corrupt-file");
-        else expect(outcome).toEqual(intact);
-      });
-      await fc.assert(property, { seed: 7, numRuns: 60 });
-    });
+describe.each([
+  ...surveys,
+  ...typed,
+  "texts.sav",
+  "trial.rds",
+  "trial.RData",
+  "trial-5.xpt",
+  "JSON records",
+  "gzip",
+  "a ZIP with a read-me",
+])("damage to %s", (name) => {
+  const whole = others[name] ?? fixture(name);
 
-    test("by changed bytes gives a table or a refusal", async () => {
-      const place = fc.noBias(fc.nat(whole.length - 1));
-      const edits = fc.array(fc.tuple(place, fc.oneof(fc.nat(255), fc.constantFrom(0, 127, 255))), { maxLength: 6 });
-      const property = fc.asyncProperty(edits, async (changes) => {
-        const bytes = whole.slice();
-        for (const [at, value] of changes) bytes[at] = value;
-        const outcome = await readTable(bytes).then(describeData, (error) => error);
-        expect(outcome instanceof OckhamError || outcome.n > 0, String(outcome.stack)).toBe(true);
-      });
-      await fc.assert(property, { seed: 8, numRuns: 120 });
+  test("by truncation is refused, unless only padding went", async () => {
+    const intact = describeData(await readTable(whole));
+    const property = fc.asyncProperty(fc.integer({ min: 16, max: whole.length - 1 }), async (length) => {
+      const outcome = await readTable(whole.subarray(0, length)).then(describeData, (error) => error);
+      if (outcome instanceof OckhamError) expect(outcome.code).toBe("corrupt-file");
+      else expect(outcome).toEqual(intact);
     });
-  },
-);
+    await fc.assert(property, { seed: 7, numRuns: 60 });
+  });
+
+  test("by changed bytes gives a table or a refusal", async () => {
+    const place = fc.noBias(fc.nat(whole.length - 1));
+    const edits = fc.array(fc.tuple(place, fc.oneof(fc.nat(255), fc.constantFrom(0, 127, 255))), { maxLength: 6 });
+    const property = fc.asyncProperty(edits, async (changes) => {
+      const bytes = whole.slice();
+      for (const [at, value] of changes) bytes[at] = value;
+      const outcome = await readTable(bytes).then(describeData, (error) => error);
+      expect(outcome instanceof OckhamError || outcome.n > 0, String(outcome.stack)).toBe(true);
+    });
+    await fc.assert(property, { seed: 8, numRuns: 120 });
+  });
+});

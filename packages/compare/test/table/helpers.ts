@@ -23,7 +23,7 @@ export function cells(table, name) {
 export const contents = (table, names = table.names) =>
   Object.fromEntries(names.map((name) => [name, cells(table, name)]));
 
-export const notesOn = (table, ...names) => table.notes(names.map((name) => table.column(name)));
+export const notesOn = (table, ...names) => table.notes(names.map((name) => table.column(name).name));
 
 export const noteCodes = (table, ...names) => notesOn(table, ...names).map(({ code }) => code);
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { prepare, readTable } from "../../src/index.ts";
 import { parseMissingCodes } from "../../src/internal.ts";
-import { prepare, readTable } from "../../src/table/index.ts";
 import { cells, contents, levels, noteCodes, notesOn, numbers, refusal } from "./helpers.ts";
 
 test("missing codes apply to every column or to one, and leave the caller's data alone", () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { describe, describeDocument, toTable } from "../../src/index.ts";
 import { asNumbers } from "../../src/table/column.ts";
-import { describe, describeDocument, toTable } from "../../src/table/index.ts";
 import { asClusters, asFactor } from "../../src/table/levels.ts";
 import { cells, contents, levels, numbers, refusal } from "./helpers.ts";
 

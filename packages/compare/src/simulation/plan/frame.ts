@@ -63,7 +63,7 @@ export function frameOf(settings: Settings, data: Table | null): Framed {
     rows,
     recipe,
     designs: inField(["effect"], () => designsOf(table, recipe)),
-    notes: data?.notes(given ?? []) ?? [],
+    notes: data?.notes((given ?? []).map(({ name }) => name)) ?? [],
   };
 }
 

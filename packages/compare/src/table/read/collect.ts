@@ -3,9 +3,10 @@ import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../../notes.ts";
 import { foldCase, listed, quoted } from "../../wording.ts";
 import { ColumnBuilder } from "../builder.ts";
+import { missingInTypedFiles } from "../cells.ts";
 import type { Column } from "../column.ts";
 import { checkColumnCount, checkRowCount, LabelBudget } from "../limits.ts";
-import { type RowOrigin, Table } from "../table.ts";
+import { type RowOrigin, Table, type Use } from "../table.ts";
 import type { FileOptions } from "./options.ts";
 import { emptyData } from "./sample.ts";
 
@@ -26,13 +27,18 @@ export function fillNames(names: string[]): string[] {
 }
 
 /** A builder for each column that a wanted name can mean. `rowCount` is given where the format states it. */
-export function keepColumns(names: string[], options: FileOptions, rowCount?: number): KeptColumn[] {
+export function keepColumns(
+  names: string[],
+  options: FileOptions,
+  rowCount?: number,
+  missingWords = missingInTypedFiles,
+): KeptColumn[] {
   checkColumnCount(names.length);
   const wanted = options.columns && new Set(options.columns.map(foldCase));
   const indices = names.flatMap((name, index) => (!wanted || wanted.has(foldCase(name)) ? [index] : []));
   checkRowCount(rowCount ?? 0, indices.length);
   const budget = new LabelBudget();
-  return indices.map((index) => ({ index, builder: new ColumnBuilder(names[index], budget, rowCount) }));
+  return indices.map((index) => ({ index, builder: new ColumnBuilder(names[index], budget, rowCount, missingWords) }));
 }
 
 export interface Collected {
@@ -41,10 +47,22 @@ export interface Collected {
   /** By place in the file. A column that holds an error is refused only if it is used. */
   columns: Map<number, Column | OckhamError>;
   notes?: Note[];
+  /** The tables that the file holds, where it can hold several. */
+  sheetNames?: string[];
+  /** The column that the file says its rows are weighted by. */
+  weightName?: string;
   origin?(row: number): RowOrigin;
 }
 
-export function collectedTable({ names, rowCount, columns, notes = [], origin }: Collected): Table {
+export function collectedTable({
+  names,
+  rowCount,
+  columns,
+  notes = [],
+  origin,
+  sheetNames,
+  weightName,
+}: Collected): Table {
   if (rowCount === 0) throw emptyData(`The file has a header (${listed(names.map(quoted), 4)}), but no rows of data.`);
   const load = (index: number) => {
     const column = columns.get(index);
@@ -52,7 +70,29 @@ export function collectedTable({ names, rowCount, columns, notes = [], origin }:
     if (column) return column;
     throw new OckhamError("unknown-column", `${quoted(names[index])} was not read. Add it to the option "columns".`);
   };
-  return new Table({ names, rowCount, load, origin, notes: () => notes });
+  const allNotes = (used: readonly string[], use?: Use): Note[] => [
+    ...notes,
+    ...(weightName ? weightNotes(load(names.indexOf(weightName)), use) : []),
+    ...used.flatMap((name) => nullNotes(columns.get(names.indexOf(name)))),
+  ];
+  return new Table({ names, rowCount, load, origin, sheetNames, notes: allNotes });
+}
+
+/** A model that ignored the file's weights would describe another sample than SPSS does. */
+function weightNotes({ name, values }: Column, use?: Use): Note[] {
+  if (use?.isWeighted || values?.every((weight) => weight === 1)) return [];
+  const message =
+    `The file has WEIGHT BY ${name}, so its rows do not each count once. Pass --repeat ${name} if they are numbers of ` +
+    `cases, --weights ${name} if they are precisions or trials, or --unweighted to ignore them.`;
+  if (use) throw new OckhamError("file-weights", message);
+  return [{ code: "file-weights", message }];
+}
+
+/** Unlike NA, null is also a word that can name a condition. */
+function nullNotes(column?: Column | OckhamError): Note[] {
+  if (column instanceof OckhamError || !column?.nullWord || column.kind !== "factor") return [];
+  const found = `${column.name} has cells that say ${column.nullWord}, which were read as missing`;
+  return [{ code: "null-as-missing", message: `${found}. If that is a level, pass --not-missing ${column.nullWord}.` }];
 }
 
 /** The refusal of a file that breaks its format's rules. */
@@ -79,4 +119,8 @@ export async function unlessCorrupt<Result>(format: string, read: () => Promise<
     if (error instanceof OckhamError) throw error;
     throw corrupt(format, `its reader reports ${quoted(error instanceof Error ? error.message : String(error))}`);
   }
+}
+
+export function unsupportedFormat(name: string, cure: string): OckhamError {
+  return new OckhamError("unsupported-format", `The file is ${name}, which Ockham does not read. ${cure}.`);
 }

@@ -1,16 +1,18 @@
 /** Reads delimited text as a stream, keeping only the columns in use. */
 import { OckhamError } from "@ockham/core-wasm";
 import { counted, quoted } from "../../wording.ts";
+import { isMissingText, missingInFiles } from "../cells.ts";
 import { checkRowCount, limits } from "../limits.ts";
 import { matchName } from "../names.ts";
 import type { RowOrigin, Table } from "../table.ts";
-import { collectedTable, fillNames, type KeptColumn, keepColumns } from "./collect.ts";
+import { byteString } from "./bytes.ts";
+import { collectedTable, fillNames, type KeptColumn, keepColumns, unsupportedFormat } from "./collect.ts";
 import { type Dialect, findDialect } from "./dialect.ts";
 import { type Input, notText, textDecoder } from "./input.ts";
 import { addNumberField } from "./number-field.ts";
 import type { FileOptions } from "./options.ts";
 import { RecordScanner } from "./records.ts";
-import { leastSampleRows, totalsLabel } from "./sample.ts";
+import { isNumeric, leastSampleRows, totalsLabel } from "./sample.ts";
 
 const leastHead = 2 ** 18;
 
@@ -18,7 +20,15 @@ const leastHead = 2 ** 18;
 const sparesUnused = ({ columns, encoding }: FileOptions): boolean => columns !== undefined && encoding === undefined;
 const isGarbled = (text: string): boolean => text.includes("\ufffd");
 
+/** Text has tabs and line ends, but hardly any other control character. */
+const isBinary = (head: Uint8Array): boolean => head.filter((byte) => byte < 9 || (byte > 13 && byte < 26)).length > 6;
+
 export async function readDelimited(input: Input, options: FileOptions): Promise<Table> {
+  if (options.encoding === undefined && isBinary(input.head)) {
+    // UTF-16 has a NUL beside each Latin letter.
+    if (/^(?:\xff\xfe|\xfe\xff|(?:\0[ -~]){4}|(?:[ -~]\0){4})/.test(byteString(input.head))) throw notText("utf-8");
+    throw unsupportedFormat("in an unknown binary format", "Export the data as CSV");
+  }
   const decode = textDecoder(options.encoding, !sparesUnused(options));
   let head = "";
   let enough = leastHead;
@@ -66,7 +76,7 @@ class RowReader {
     whole: boolean,
     private readonly options: FileOptions,
   ) {
-    // UTF-16 without a byte-order mark is valid UTF-8, with a NUL beside each letter.
+    // UTF-16 under another stated encoding may well decode, with a NUL beside each letter.
     if (/\0[^\0]\0[^\0]\0/.test(head.slice(0, 64))) throw notText(options.encoding ?? "utf-8");
     this.dialect = findDialect(head, whole, options);
     this.names = fillNames(this.dialect.names);
@@ -74,7 +84,7 @@ class RowReader {
       // A name that is not found may be one of the garbled ones.
       if (options.columns?.some((name) => matchName(this.names, name).length === 0)) throw notText("utf-8");
     }
-    this.kept = keepColumns(this.names, options);
+    this.kept = keepColumns(this.names, options, undefined, missingInFiles(options.notMissing));
     this.mark = this.dialect.style.mark.charCodeAt(0);
     this.mostRows = Math.min(limits.rows, Math.floor(limits.cells / this.kept.length));
     this.scanner = new RecordScanner(this.dialect.separator, (record) => this.add(record));
@@ -92,7 +102,7 @@ class RowReader {
       throw this.ragged(record);
     }
     if (this.rowCount === this.mostRows) checkRowCount(this.rowCount + 1, kept.length);
-    if (record.innerLines > 0) this.noteSwallowedRows(record);
+    if (record.innerLines > 0) this.requireOneRow(record);
 
     for (let place = 0; place < kept.length; place++) {
       const { index, builder } = kept[place];
@@ -141,13 +151,35 @@ class RowReader {
   }
 
   /** Two stray quotes in one column make a valid field of the rows between them. It then holds whole rows' separators. */
-  private noteSwallowedRows(record: RecordScanner): void {
-    const { notes, separator, fieldCount } = this.dialect;
-    const inside = record.fields().join("").split(separator).length - 1;
-    if (inside !== record.innerLines * (fieldCount - 1) || notes.some(({ code }) => code === "quoted-rows")) return;
-    const message =
-      `Lines ${record.line} to ${record.line + record.innerLines} were read as one row, since quotes enclose their ` +
-      "line breaks, but they look like separate rows. If they are, remove the quotes.";
-    notes.push({ code: "quoted-rows", message });
+  private requireOneRow(record: RecordScanner): void {
+    const { separator, fieldCount } = this.dialect;
+    const holdsRows = (field: string) => {
+      const lines = field.split(/\r\n|[\r\n]/).map((line) => line.split(separator).length - 1);
+      const inside = lines.reduce((sum, count) => sum + count, 0);
+      return (
+        lines.length > 1 &&
+        inside === (lines.length - 1) * (fieldCount - 1) &&
+        lines.slice(1, -1).every((count) => count === fieldCount - 1)
+      );
+    };
+    const swallowed = record.fields().findIndex(holdsRows);
+    if (fieldCount < 2 || swallowed < 0 || !looksLikeRow(record.field(swallowed), swallowed, this.dialect)) return;
+    const found = `A quote opens on line ${record.line} and closes on line ${record.line + record.innerLines}, so these lines would be read as one row`;
+    const cure = 'They look like separate rows: remove both quotes, or write each as "" inside a quoted value.';
+    throw new OckhamError("quoted-rows", `${found}. ${cure}`);
   }
+}
+
+/**
+ * A typed answer of two lines may have just enough commas. The swallowed rest of a row also has its numbers where the
+ * other rows have theirs, if they have any.
+ */
+function looksLikeRow(field: string, column: number, { separator, fieldCount, body }: Dialect): boolean {
+  const cells = field.split(/\r\n|[\r\n]/).flatMap((line) => line.split(separator));
+  return cells.slice(1, fieldCount).every((cell, place) => {
+    const own = (column + 1 + place) % fieldCount;
+    return (
+      isNumeric(cell.trim()) || isMissingText(cell.trim()) || !body.every((row) => isNumeric(row.cells[own] ?? ""))
+    );
+  });
 }

@@ -53,9 +53,9 @@ export function findDialect(head: string, whole: boolean, options: FileOptions):
   if (fault && rows.length < 2) throw fault;
   if (rows.length === 0) throw emptyData(options.skip ? "The file is empty below --skip." : "The file is empty.");
 
-  const headerAt = findHeader(rows, options);
+  const { header: headerAt, start } = findHeader(rows, options);
   const named = options.header !== false;
-  const body = rows.slice(named ? headerAt + 1 : 0);
+  const body = rows.slice(start);
   const fieldCount = commonest((body.length > 0 ? body : rows).map(({ cells }) => cells.length));
   checkColumnCount(fieldCount);
   const notes = titleNotes(rows, headerAt, "line");
@@ -73,7 +73,7 @@ export function findDialect(head: string, whole: boolean, options: FileOptions):
   if (separator === "," && showsPoints && style.certainty === "likely") {
     Object.assign(style, { mark: ".", certainty: "firm" });
   }
-  const headerLine = named ? rows[headerAt].line : skip;
+  const headerLine = named ? rows[start - 1].line : skip;
   return { separator, style, names, headerLine, fieldCount: endsEmpty ? fieldCount : names.length, body, notes };
 }
 
@@ -112,7 +112,7 @@ function score({ rows, separator }: Sample, options: FileOptions): number {
   if (!(width > 1)) return 0;
   const even = rows.filter(({ cells }) => cells.length === width);
   const tail = even.slice(-10).flatMap(({ cells }) => cells);
-  const header = rows[findHeader(rows, options)].cells;
+  const header = rows[findHeader(rows, options).header].cells;
   const headed = options.header !== false && header.length >= Math.max(2, width - 1) && !header.some(isNumeric);
   const numbers = tail.filter(isNumeric).length / tail.length;
   if (separator === " " && numbers === 0 && !even[0].startsQuoted) return 0;

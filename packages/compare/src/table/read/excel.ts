@@ -1,57 +1,62 @@
 /** Finds the table in an Excel workbook. */
 import { OckhamError } from "@ockham/core-wasm";
-import type { Note } from "../../notes.ts";
-import { foldCase, listed, quoted } from "../../wording.ts";
 import { valueText } from "../builder.ts";
-import { cleanText } from "../cells.ts";
-import { matchName } from "../names.ts";
+import { cleanText, missingInFiles } from "../cells.ts";
+import { limits, tooLarge } from "../limits.ts";
 import type { Table } from "../table.ts";
-import { collectedTable, defaultNames, fillNames, keepColumns } from "./collect.ts";
+import { chooseTable } from "./choose.ts";
+import { collectedTable, columnOrRefusal, defaultNames, fillNames, keepColumns } from "./collect.ts";
 import type { FileOptions } from "./options.ts";
-import {
-  emptyData,
-  findHeader,
-  findNumberStyle,
-  leastSampleRows,
-  type SampleRow,
-  titleNotes,
-  totalsLabel,
-} from "./sample.ts";
-import { openWorkbook, type Sheet } from "./workbook.ts";
+import { findHeader, findNumberStyle, leastSampleRows, type SampleRow, titleNotes, totalsLabel } from "./sample.ts";
+import { openWorkbook, type Sheet, UNCALCULATED } from "./workbook.ts";
+import type { ZipArchive } from "./zip.ts";
 
-/** A sheet's rows that are not empty, and its header. */
-interface Layout {
-  sheet: string;
-  rows: { line: number; values: unknown[] }[];
-  /** The place in a row of the first column that is not empty. */
+interface Layout extends Sheet {
+  /** The first column that is not empty, and the number from there on. */
   left: number;
+  width: number;
   sample: SampleRow[];
-  /** Data starts at this place in `rows`. */
+  /** The header's place in `rows`, and that of the first row of data. */
+  header: number;
   start: number;
   names: string[];
+  rowCount: number;
 }
 
-export async function readExcel(bytes: Uint8Array, options: FileOptions): Promise<Table> {
-  const sheets = await openWorkbook(bytes);
-  const { layout, notes } = chooseSheet(sheets, options);
-  const { sample, start, left, names } = layout;
-  const rows = layout.rows.slice(start);
+export async function readExcel(archive: ZipArchive, options: FileOptions): Promise<Table> {
+  const sheets = await openWorkbook(archive);
+  const { chosen, notes, sheetNames } = chooseTable(
+    sheets.map((sheet) => layOut(sheet, options)),
+    options,
+    "sheet",
+  );
+  const { sample, header, start, left, names } = chosen;
+  const rows = withMerges(chosen);
   const texts = rows.slice(0, leastSampleRows).map(({ line, values }) => ({
     line,
     cells: values.filter((value) => typeof value === "string"),
   }));
   const { style } = findNumberStyle(texts, ".", options);
-  const columns = keepColumns(names, options, rows.length).map(({ index, builder }) => {
-    for (const { values } of rows) builder.addValue(values[left + index]);
-    return [index, builder.finish(style)] as const;
-  });
+  const columns = keepColumns(names, options, rows.length, missingInFiles(options.notMissing)).map(
+    ({ index, builder }) => {
+      const column = columnOrRefusal(() => {
+        for (const { line, values } of rows) {
+          if (values[left + index] === UNCALCULATED) throw uncalculated(names[index], line);
+          builder.addValue(values[left + index]);
+        }
+        return builder.finish(style);
+      });
+      return [index, column] as const;
+    },
+  );
   const last = rows.at(-1);
-  const totals = last && totalsLabel(asSample(last, left), sample.slice(start));
+  const totals = last && totalsLabel(asSample(last, chosen), sample.slice(start));
   return collectedTable({
     names,
     rowCount: rows.length,
     columns: new Map(columns),
-    notes: [...notes, ...titleNotes(sample, Math.max(0, start - 1), "row")],
+    notes: [...notes, ...titleNotes(sample, Math.max(0, header), "row")],
+    sheetNames,
     origin: (row) => ({
       place: `row ${rows[row].line} of the sheet`,
       totalsLabel: row === rows.length - 1 ? totals : undefined,
@@ -59,47 +64,63 @@ export async function readExcel(bytes: Uint8Array, options: FileOptions): Promis
   });
 }
 
-/** The sheet that the user names; or else the first that has most of the wanted columns, and looks like a table. */
-function chooseSheet(sheets: Sheet[], options: FileOptions): { layout: Layout; notes: Note[] } {
-  const candidates = options.sheet === undefined ? sheets : [namedSheet(sheets, options.sheet)];
-  const layouts = candidates.flatMap((sheet) => layOut(sheet, options) ?? []);
-  if (layouts.length === 0) throw emptyData(`The ${options.sheet === undefined ? "workbook" : "sheet"} is empty.`);
-  const wanted = new Set(options.columns?.map(foldCase));
-  const scores = layouts.map(
-    ({ names, rows }) =>
-      2 * names.filter((name) => wanted.has(foldCase(name))).length + Number(names.length > 1 && rows.length > 2),
+function uncalculated(name: string, line: number): OckhamError {
+  const found = `${name} has a formula that was never calculated in row ${line} of the sheet`;
+  return new OckhamError(
+    "invalid-data",
+    `${found}. Open the workbook in Excel or LibreOffice, recalculate it, and save it.`,
   );
-  const layout = layouts[scores.indexOf(scores.reduce((best, score) => Math.max(best, score)))];
-  const others = layouts.filter((other) => other !== layout).map(({ sheet }) => quoted(sheet));
-  const message = `The sheet ${quoted(layout.sheet)} was read. For another (${listed(others)}), pass --sheet.`;
-  return { layout, notes: others.length > 0 ? [{ code: "sheet-chosen", message }] : [] };
 }
 
-function namedSheet(sheets: Sheet[], wanted: string | number): Sheet {
-  const names = sheets.map(({ sheet }) => sheet);
-  const [named] = typeof wanted === "string" ? matchName(names, wanted) : [];
-  const sheet = sheets[named ?? Number(wanted) - 1];
-  if (sheet) return sheet;
-  const message = `The workbook has no sheet ${quoted(String(wanted))}. Its sheets are ${listed(names.map(quoted))}.`;
-  throw new OckhamError("unknown-sheet", message);
+function layOut(sheet: Sheet, options: FileOptions): Layout {
+  const rows = sheet.rows.filter(({ line }) => line > (options.skip ?? 0));
+  const left = rows.reduce(
+    (least, { values }) =>
+      Math.min(
+        least,
+        values.findIndex((value) => value !== undefined),
+      ),
+    Infinity,
+  );
+  const width = rows.reduce((most, { values }) => Math.max(most, values.length - left), 0);
+  const sample = rows.slice(0, 2 * leastSampleRows).map((row) => asSample(row, { left, width }));
+  const unnamed = options.header === false || rows.length === 0;
+  const { header, start } = unnamed ? { header: -1, start: 0 } : findHeader(sample, options);
+  const names = unnamed ? defaultNames(width) : fillNames(mergedNames(sheet, sample[header], left));
+  return { ...sheet, rows, left, width, sample, header, start, names, rowCount: rows.length - start };
 }
 
-function layOut({ sheet, data }: Sheet, options: FileOptions): Layout | undefined {
-  const rows: Layout["rows"] = [];
-  let left = Infinity;
-  for (let index = options.skip ?? 0; index < data.length; index++) {
-    const first = data[index].findIndex((value) => value !== null);
-    if (first < 0) continue;
-    rows.push({ line: index + 1, values: data[index] });
-    left = Math.min(left, first);
+/** A name that is merged down from a row above belongs to the header too. */
+function mergedNames({ rows, merges }: Sheet, { line, cells }: SampleRow, left: number): string[] {
+  const names = [...cells];
+  for (const { s: first, e: last } of merges) {
+    if (first.r + 1 >= line || last.r + 1 < line || names[first.c - left] !== "") continue;
+    names[first.c - left] = cleanText(valueText(rows.find((row) => row.line === first.r + 1)?.values[first.c]) ?? "");
   }
-  if (rows.length === 0) return undefined;
-  const sample = rows.slice(0, 2 * leastSampleRows).map((row) => asSample(row, left));
-  const start = options.header === false ? 0 : findHeader(sample, options) + 1;
-  const names = start === 0 ? defaultNames(sample[0].cells.length) : fillNames(sample[start - 1].cells);
-  return { sheet, rows, left, sample, start, names };
+  return names;
 }
 
-function asSample({ line, values }: Layout["rows"][number], left: number): SampleRow {
-  return { line, cells: values.slice(left).map((value) => cleanText(valueText(value) ?? "")) };
+/** The rows of data, in which a merged cell's value holds for every cell that it covers. */
+function withMerges({ rows: all, start, merges, left, width }: Layout): Sheet["rows"] {
+  const rows = all.slice(start);
+  const placeOf = new Map(merges.length > 0 ? rows.map(({ line }, place) => [line - 1, place]) : []);
+  let filled = 0;
+  for (const { s: first, e: last } of merges) {
+    const top = placeOf.get(first.r) ?? rows.length;
+    for (let place = top; place < rows.length && rows[place].line <= last.r + 1; place++) {
+      const end = Math.min(last.c + 1, left + width);
+      for (let column = first.c; column < end; column++) rows[place].values[column] = rows[top].values[first.c];
+      filled += Math.max(1, end - first.c);
+    }
+    if (filled > limits.workbookCells)
+      throw tooLarge("A sheet", limits.workbookCells, "merged cell", "Save it as CSV.");
+  }
+  return rows;
+}
+
+function asSample({ line, values }: Sheet["rows"][number], { left, width }: Pick<Layout, "left" | "width">): SampleRow {
+  return {
+    line,
+    cells: Array.from({ length: width }, (_, column) => cleanText(valueText(values[left + column]) ?? "")),
+  };
 }

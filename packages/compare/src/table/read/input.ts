@@ -19,7 +19,7 @@ export interface Input {
 }
 
 const chunkBytes = 2 ** 20;
-const headBytes = 64;
+const headBytes = 512;
 
 export async function openInput(source: Source): Promise<Input> {
   const whole = typeof source === "string" ? new TextEncoder().encode(source) : source;
@@ -100,9 +100,29 @@ export function textDecoder(encoding = "utf-8", fatal = true): (bytes?: Uint8Arr
   }
   return (bytes, stream = false) => {
     try {
-      return decoder.decode(bytes, { stream });
+      // Node 20 reads Windows-1252 as Latin-1 unless it streams.
+      const text = decoder.decode(bytes, { stream: true });
+      return stream ? text : text + decoder.decode();
     } catch {
       throw notText(decoder.encoding);
+    }
+  };
+}
+
+/** Decodes a field of fixed width, whose end may cut a character of text that is otherwise in the right encoding. */
+export function cellDecoder(encoding = "utf-8"): (bytes: Uint8Array) => string {
+  let decode = textDecoder(encoding);
+  return (bytes) => {
+    let end = bytes.length;
+    while (end > 0 && bytes[end - 1] === 32) end--;
+    let text = "";
+    try {
+      text = decode(bytes.subarray(0, end), true);
+      return text + decode();
+    } catch (error) {
+      decode = textDecoder(encoding);
+      if (/\P{ASCII}/u.test(text)) return text;
+      throw error;
     }
   };
 }

@@ -1,11 +1,19 @@
 /** Reads the columns in use of a Parquet file, one row group at a time. */
 import { OckhamError } from "@ockham/core-wasm";
-import { type Compressors, parquetMetadataAsync, parquetScan, parquetSchema } from "hyparquet";
+import {
+  type Compressors,
+  type ParquetReadOptions,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetScan,
+  parquetSchema,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { cleanText } from "../cells.ts";
 import type { Column } from "../column.ts";
 import { limits, tooManyBytes } from "../limits.ts";
 import type { Table } from "../table.ts";
+import { orderedColumns } from "./arrow-schema.ts";
 import { collectedTable, corrupt, fillNames, keepColumns, unlessCorrupt } from "./collect.ts";
 import type { FileOptions } from "./options.ts";
 
@@ -22,7 +30,10 @@ async function readColumns(bytes: Uint8Array, options: FileOptions): Promise<Tab
   const rowCount = metadata.row_groups.reduce((total, group) => total + Number(group.num_rows), 0);
   if (rowCount !== Number(metadata.num_rows)) throw corrupt("Parquet", "its counts of rows disagree");
   const kept = keepColumns(names, options, rowCount);
-  const scan = await parquetScan({ file, metadata, compressors: withinLimit(compressors) });
+  const source = { file, metadata, compressors: withinLimit(compressors) };
+  const scan = await parquetScan(source);
+  const arrow = metadata.key_value_metadata?.find(({ key }) => key === "ARROW:schema")?.value;
+  const isOrdered = arrow ? orderedColumns(arrow) : [];
 
   const columns = new Map<number, Column | OckhamError>();
   for (const { index, builder } of kept) {
@@ -40,9 +51,20 @@ async function readColumns(bytes: Uint8Array, options: FileOptions): Promise<Tab
       }
     }
     const storedAsText = element.converted_type === "UTF8" || element.logical_type?.type === "STRING";
-    columns.set(index, { ...builder.finish(), storedAsText, singlePrecision: element.type === "FLOAT" });
+    const column = { ...builder.finish(), storedAsText, singlePrecision: element.type === "FLOAT" };
+    const order = isOrdered[index] && storedAsText ? await categoriesOf(source, element.name) : undefined;
+    columns.set(index, order ? { ...column, kind: "factor", order } : column);
   }
   return collectedTable({ names, rowCount, columns });
+}
+
+/** Arrow writes the categories, in their order, as the column's dictionary, which is the first text to be decoded. */
+async function categoriesOf(source: ParquetReadOptions, name: string): Promise<string[]> {
+  const decoder = new TextDecoder();
+  const categories = new Set<string>();
+  const stringFromBytes = (bytes: Uint8Array) => categories.add(cleanText(decoder.decode(bytes))) && "";
+  await parquetRead({ ...source, columns: [name], parsers: { stringFromBytes } });
+  return [...categories];
 }
 
 /** Binary identifiers can still group rows. */

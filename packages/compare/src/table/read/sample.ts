@@ -34,11 +34,26 @@ export function commonest(values: number[]): number {
   return best;
 }
 
+/** The header's place among the rows, and that of the first row of data. */
+export function findHeader(rows: SampleRow[], options: FileOptions): { header: number; start: number } {
+  const qualtrics = options.header === false ? -1 : qualtricsEnd(rows);
+  if (qualtrics > 0) return { header: 0, start: qualtrics + 1 };
+  const header = likeliestHeader(rows, options);
+  return { header, start: options.header === false ? 0 : header + 1 };
+}
+
+/** Below its names, Qualtrics writes the questions, and in text files a row of import codes. Gives the last one's place. */
+function qualtricsEnd(rows: SampleRow[]): number {
+  const codes = rows.slice(0, 3).findIndex(({ cells }) => cells.some((cell) => cell.startsWith('{"ImportId"')));
+  const asks = (name: string, question: string) => rows[1]?.cells[rows[0].cells.indexOf(name)] === question;
+  return codes < 0 && (asks("StartDate", "Start Date") || asks("ResponseId", "Response ID")) ? 1 : codes;
+}
+
 /**
- * The header's place among the rows. It is above the first rows that look like data, and there it is the row that names
+ * The header's place. It is above the first rows that look like data, and there it is the row that names
  * most of the wanted columns, or else the fullest. If only titles are above, the first of those rows is the header.
  */
-export function findHeader(rows: SampleRow[], options: FileOptions): number {
+function likeliestHeader(rows: SampleRow[], options: FileOptions): number {
   if (options.header === false || options.skip !== undefined) return 0;
   const body = rows.slice(rows.length >> 1);
   const width = commonest(body.map(({ cells }) => cells.length));

@@ -14,6 +14,7 @@ export interface Variable {
   missingRange?: [low: number, high: number];
   missingTexts: Uint8Array[];
   valueLabels: Map<number, Uint8Array>;
+  textLabels: [text: Uint8Array, label: Uint8Array][];
 }
 
 export interface Dictionary {
@@ -30,7 +31,14 @@ export interface Dictionary {
 }
 
 const records = { variable: 2, valueLabels: 3, labelledVariables: 4, document: 6, extension: 7, end: 999 };
-const extensions = { machine: 3, longNames: 13, veryLongStrings: 14, encoding: 20, longStringMissing: 22 };
+const extensions = {
+  machine: 3,
+  longNames: 13,
+  veryLongStrings: 14,
+  encoding: 20,
+  longStringLabels: 21,
+  longStringMissing: 22,
+};
 const continuation = -1;
 /** DATE, DATETIME, ADATE, JDATE, MOYR, QYR, WKYR, EDATE, SDATE and YMDHMS. */
 const dateFormats = [20, 22, 23, 24, 28, 29, 30, 38, 39, 41];
@@ -83,7 +91,9 @@ export function readDictionary(file: ByteReader): Dictionary {
   checkColumnCount(variables.length);
   const longNames = pairsIn(extras.get(extensions.longNames));
   for (const variable of variables) variable.name = longNames.get(nameKey(variable.name)) ?? variable.name;
-  readLongStringMissing(extras.get(extensions.longStringMissing), variables);
+  const byName = new Map(variables.map((variable) => [nameKey(variable.name), variable]));
+  readLongStringLabels(extras.get(extensions.longStringLabels), byName);
+  readLongStringMissing(extras.get(extensions.longStringMissing), byName);
   return {
     compression,
     bias,
@@ -119,6 +129,7 @@ function readVariable(file: ByteReader, slots: (Variable | undefined)[]): void {
     missingRange,
     missingTexts,
     valueLabels: new Map(),
+    textLabels: [],
   });
 
   for (let covered = 8; covered < width; covered += 8) {
@@ -133,17 +144,17 @@ function readVariable(file: ByteReader, slots: (Variable | undefined)[]): void {
 
 function readValueLabels(file: ByteReader, slots: (Variable | undefined)[]): void {
   const pairs = file.list(file.int32(), 16, () => {
-    const value = file.float64();
+    const value = file.bytes(8);
     const label = file.bytes(file.unsigned(1));
     file.skip(7 - (label.length % 8));
-    return [value, label] as const;
+    return [value, label] as [Uint8Array, Uint8Array];
   });
-  const labels = new Map(pairs);
+  const labels = new Map(pairs.map(([value, label]) => [file.over(value).float64(), label]));
   file.check(file.int32() === records.labelledVariables, "some value labels belong to no variable");
   for (const slot of file.list(file.int32(), 4, () => file.int32())) {
     const variable = slots[slot - 1];
     file.check(variable !== undefined, "some value labels belong to no variable");
-    if (variable) variable.valueLabels = labels;
+    if (variable) Object.assign(variable, variable.width > 0 ? { textLabels: pairs } : { valueLabels: labels });
   }
 }
 
@@ -189,10 +200,18 @@ function joinSegments(file: ByteReader, stored: Variable[], widths: Map<string, 
   return variables;
 }
 
-function readLongStringMissing(record: ByteReader | undefined, variables: Variable[]): void {
-  if (!record) return;
-  const byName = new Map(variables.map((variable) => [nameKey(variable.name), variable]));
-  while (record.remaining > 0) {
+function readLongStringLabels(record: ByteReader | undefined, byName: Map<string, Variable>): void {
+  while (record && record.remaining > 0) {
+    const sized = () => record.bytes(record.int32());
+    const variable = byName.get(nameKey(sized()));
+    record.skip(4);
+    const pairs = record.list(record.int32(), 8, (): [Uint8Array, Uint8Array] => [sized(), sized()]);
+    if (variable) variable.textLabels = pairs;
+  }
+}
+
+function readLongStringMissing(record: ByteReader | undefined, byName: Map<string, Variable>): void {
+  while (record && record.remaining > 0) {
     const variable = byName.get(nameKey(record.bytes(record.int32())));
     const count = record.unsigned(1);
     const length = record.int32();

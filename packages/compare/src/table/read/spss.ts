@@ -1,16 +1,15 @@
 /** Reads the rows of an SPSS system file (.sav, .zsav). Declared missing values become missing. */
 import { OckhamError } from "@ockham/core-wasm";
-import type { Note } from "../../notes.ts";
 import type { ColumnBuilder } from "../builder.ts";
 import { cleanText } from "../cells.ts";
 import { checkRowCount, limits, tooManyBytes } from "../limits.ts";
 import type { Table } from "../table.ts";
 import { ByteReader, untilNul } from "./bytes.ts";
 import { collectedTable, columnOrRefusal, corrupt, fillNames, keepColumns } from "./collect.ts";
-import { textDecoder } from "./input.ts";
+import { cellDecoder } from "./input.ts";
 import type { FileOptions } from "./options.ts";
 import { type Dictionary, readDictionary, segmentBytes, type Variable } from "./spss-dictionary.ts";
-import { withValueLabels } from "./value-labels.ts";
+import { withTextLabels, withValueLabels } from "./value-labels.ts";
 
 const systemMissing = -Number.MAX_VALUE;
 const codes = { padding: 0, end: 252, literal: 253, spaces: 254, missing: 255 };
@@ -23,9 +22,11 @@ export async function readSpss(bytes: Uint8Array, options: FileOptions): Promise
   const { variables, compression, slotCount, weight } = dictionary;
   const data = compression === 2 ? file.over(await inflateBlocks(file)) : file;
   file.check((dictionary.rowCount ?? 0) * slotCount <= data.remaining, "it ends too soon");
-  const decode = textDecoder(options.encoding ?? dictionary.encoding);
+  const decode = cellDecoder(options.encoding ?? dictionary.encoding);
   const names = fillNames(variables.map(({ name }) => cleanText(decode(name))));
-  const kept = keepColumns(names, options, dictionary.rowCount);
+  const weightName = weight && names[variables.indexOf(weight)];
+  const wanted = options.columns && weightName ? [...options.columns, weightName] : options.columns;
+  const kept = keepColumns(names, { columns: wanted }, dictionary.rowCount);
 
   const row = file.over(new Uint8Array(8 * slotCount));
   const nextRow = compression === 0 ? plainRows(data, row) : codedRows(data, row, dictionary);
@@ -44,18 +45,18 @@ export async function readSpss(bytes: Uint8Array, options: FileOptions): Promise
   file.check(rowCount === stated, `it has ${rowCount} of its ${stated} rows`);
 
   const columns = kept.map(({ index, builder }) => {
-    const { width, valueLabels, isDate } = variables[index];
+    const { width, valueLabels, textLabels, isDate } = variables[index];
     const dateUnit = isDate ? "seconds since 14 October 1582" : undefined;
     const build = () =>
       width > 0
-        ? { ...builder.finish(), storedAsText: true }
+        ? withTextLabels(
+            { ...builder.finish(), storedAsText: true },
+            new Map(textLabels.map(([text, label]) => [cleanText(decode(untilNul(text))), decode(label)])),
+          )
         : withValueLabels({ ...builder.finish(), dateUnit }, valueLabels, decode);
     return [index, refusals.get(index) ?? columnOrRefusal(build)] as const;
   });
-  const weightName = weight && names[variables.indexOf(weight)];
-  const message = `The file has WEIGHT BY ${weightName}, which is not applied: each row counts once.`;
-  const notes: Note[] = weightName ? [{ code: "file-weights", message }] : [];
-  return collectedTable({ names, rowCount, columns: new Map(columns), notes });
+  return collectedTable({ names, rowCount, columns: new Map(columns), weightName });
 }
 
 function numberAdder({ slot, missingNumbers, missingRange }: Variable, row: ByteReader, builder: ColumnBuilder) {
@@ -84,8 +85,8 @@ function textAdder(
       whole.set(row.data.subarray(at, at + Math.min(segmentBytes, width - done)), done);
     }
     try {
-      missing ??= missingTexts.map((text) => decode(untilNul(text)).trimEnd());
-      const text = decode(untilNul(whole)).trimEnd();
+      missing ??= missingTexts.map((text) => decode(untilNul(text)));
+      const text = decode(untilNul(whole));
       builder.addText(missing.includes(text) ? "" : text);
     } catch (error) {
       if (!(error instanceof OckhamError && error.code === "invalid-encoding")) throw error;

@@ -1,13 +1,15 @@
-/** Attaches an SPSS or Stata file's names for numbers to a column. */
+/** Attaches a file's names for values to a column. */
+
 import { cleanText } from "../cells.ts";
 import type { Column } from "../column.ts";
 import { withKind } from "../interpret.ts";
+import { asFactor } from "../levels.ts";
 
 /** Only the labels of values that occur are decoded. Values that share a label stay apart, as "label (value)". */
-export function withValueLabels(
+export function withValueLabels<Encoded>(
   column: Column,
-  labelled: ReadonlyMap<number, Uint8Array>,
-  decode: (bytes: Uint8Array) => string,
+  labelled: ReadonlyMap<number, Encoded>,
+  decode: (label: Encoded) => string,
 ): Column {
   const { values } = column;
   if (values === null || labelled.size === 0) return column;
@@ -29,4 +31,16 @@ export function withValueLabels(
   if (named.length === 0) return column;
   const labels = named.map(({ value, label }) => (uses.get(label) === 1 ? label : `${label} (${value})`));
   return withKind({ ...column, codes, labels, valueLabels: true });
+}
+
+/** Gives the texts that have a label that label. The levels keep the order of the texts, so the reference is the same. */
+export function withTextLabels(column: Column, labelled: ReadonlyMap<string, string>): Column {
+  if (labelled.size === 0) return column;
+  const { codes, levels } = asFactor(column);
+  const names = levels.map((level) => cleanText(labelled.get(level) ?? "") || level);
+  if (names.every((name, level) => name === levels[level])) return column;
+  const uses = new Map<string, number>();
+  for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const labels = names.map((name, level) => (uses.get(name) === 1 ? name : `${name} (${levels[level]})`));
+  return { ...column, kind: "factor", codes, labels, order: labels, stored: levels, storedAsText: false };
 }

@@ -1,70 +1,70 @@
-/** Opens an .xlsx workbook. The library that parses it checks no size and no checksum, so those are checked first. */
-import { OckhamError } from "@ockham/core-wasm";
-import { unzipSync, zipSync } from "fflate";
-import readExcelFile from "read-excel-file/universal";
-import { limits, tooLarge, tooManyBytes } from "../limits.ts";
-import { ByteReader } from "./bytes.ts";
-import { corrupt, unlessCorrupt } from "./collect.ts";
+/** Opens an .xlsx workbook as sheets of plain values. */
+import { type CellObject, type Range, read, SSF, type WorkSheet } from "@e965/xlsx";
+import { strFromU8, strToU8, zipSync } from "fflate";
+import { limits, tooLarge } from "../limits.ts";
+import { unlessCorrupt } from "./collect.ts";
+import type { ZipArchive } from "./zip.ts";
+
+/** A cell whose formula has no stored result, as when a program wrote it and no spreadsheet has opened the file. */
+export const UNCALCULATED = "(uncalculated formula)";
 
 export interface Sheet {
-  sheet: string;
-  /** A rectangle of cells from A1, with null for an empty one. */
-  data: unknown[][];
+  name: string;
+  hidden: boolean;
+  /** The rows that have a value, by their number from 1. Each is sparse, from column A. */
+  rows: { line: number; values: unknown[] }[];
+  /** A merged cell's value is in its first cell only. */
+  merges: Range[];
 }
 
-export function openWorkbook(bytes: Uint8Array): Promise<Sheet[]> {
-  return unlessCorrupt("Excel", () => readExcelFile(checkedArchive(bytes), { parseNumber }));
-}
+const DAY = 86_400_000;
 
-/** An integer too long for a double stays text, so that such identifiers stay distinct. */
-function parseNumber(text: string): number | string {
-  const value = Number(text);
-  return Number.isNaN(value) || (!Number.isSafeInteger(value) && /^\d+$/.test(text)) ? text : value;
-}
-
-/** The workbook's XML parts, stored again without compression. */
-function checkedArchive(bytes: Uint8Array): ArrayBuffer {
-  let total = 0;
-  const parts = unzipSync(bytes, {
-    filter: ({ name, originalSize }) => {
-      const needed = /^xl\/.*\.(?:xml|rels)$/.test(name) && !/^xl\/(?:calcChain|pivotCache|externalLinks)/.test(name);
-      if (needed) total += originalSize;
-      if (total > limits.workbookBytes) throw tooManyBytes("The workbook unpacks to", limits.workbookBytes);
-      return needed;
-    },
+export function openWorkbook(archive: ZipArchive): Promise<Sheet[]> {
+  return unlessCorrupt("Excel", async () => {
+    const { bytes, awaitsCalculation } = repacked(archive);
+    const settings = { dense: true, cellNF: true, cellText: false, cellHTML: false, sheetStubs: true };
+    const { SheetNames, Sheets, Workbook } = read(bytes, settings);
+    const origin = Workbook?.WBProps?.date1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
+    return SheetNames.map((name, place) => ({
+      name,
+      hidden: Boolean(Workbook?.Sheets?.[place]?.Hidden),
+      rows: rowsOf(Sheets[name], origin, awaitsCalculation),
+      merges: Sheets[name]?.["!merges"] ?? [],
+    }));
   });
-  if (!parts["xl/workbook.xml"]) {
-    const message = "The file is a ZIP archive, but no .xlsx workbook. Unpack it, or save the data as .xlsx or CSV.";
-    throw new OckhamError("unsupported-format", message);
-  }
-  const checksums = statedChecksums(bytes);
-  let cells = 0;
-  for (const [name, part] of Object.entries(parts)) {
-    if (!checksums.has(crc32(part))) throw corrupt("Excel", "a checksum does not match");
-    const xml = new TextDecoder().decode(part);
-    if (!xml.includes("sheetData")) continue;
-    cells += cellsSpanned(xml);
-    if (cells > limits.workbookCells) {
-      const cure = "Delete any stray cells far from the table, or save the sheet as CSV.";
-      throw tooLarge("The workbook", limits.workbookCells, "cell", cure);
-    }
-    // The library reads #DIV/0! as an empty cell. As text, it is refused like any other word among numbers.
-    if (xml.includes(' t="e"')) parts[name] = new TextEncoder().encode(xml.replace(errorCell, '$1 t="str"'));
-  }
-  return zipSync(parts, { level: 0 }).buffer as ArrayBuffer;
 }
 
-const errorCell = /(<(?:\w+:)?c(?: [^<>]{0,200})?) t="e"/g;
+/** The parts that hold values, checked against the limits and stored again without compression. */
+function repacked(archive: ZipArchive): { bytes: Uint8Array; awaitsCalculation: boolean } {
+  const isNeeded = (name: string) =>
+    /\.(xml|rels)$/i.test(name) && !/calcChain|pivotCache|externalLink|drawing|comment/i.test(name);
+  const parts = archive.extract(isNeeded, limits.workbookBytes);
+  let awaitsCalculation = false;
+  for (const [name, part] of Object.entries(parts)) {
+    if (name.endsWith(".rels") && /sheet/i.test(name)) delete parts[name];
+    const xml = strFromU8(part);
+    awaitsCalculation ||= /fullCalcOnLoad="(1|true)"/.test(xml);
+    if (!xml.includes("sheetData")) continue;
+    if (cellsSpanned(xml) > limits.workbookCells) {
+      throw tooLarge(
+        "A sheet",
+        limits.workbookCells,
+        "cell",
+        "Delete any stray cells far from the table, or save it as CSV.",
+      );
+    }
+    if (longInteger.test(xml)) parts[name] = strToU8(xml.replace(new RegExp(longInteger, "g"), '<$1$2$3 t="str">'));
+  }
+  return { bytes: zipSync(parts, { level: 0 }), awaitsCalculation };
+}
+
+/** A whole number too long for a double is read as text, so that such identifiers stay distinct. */
+const longInteger = /<((?:\w+:)?c)((?: [rs]="\w+"){0,2})(?: t="n")?((?: [rs]="\w+"){0,2})>(?=<(?:\w+:)?v>\d{16,}<)/;
 const address = /\sr\s*=\s*["']([^"'<>\d]*)([^"'<>]*)["']([^<>]{0,200}\/>)?/g;
 
-/**
- * The cells that the library will fill: the rectangle around all values, and a few cells' worth for each row, even an
- * empty one. A cell with only a style, written <c …/>, has no value.
- */
+/** The rectangle around all values, and a few cells' worth for each row. A cell written <c …/> has only a style. */
 function cellsSpanned(xml: string): number {
-  let rows = 0;
-  let filledRows = 0;
-  let columns = 0;
+  let [rows, filledRows, columns] = [0, 0, 0];
   for (const [, letters, digits, empty] of xml.matchAll(address)) {
     rows = Math.max(rows, Number(digits) || 0);
     if (empty || letters === "") continue;
@@ -76,27 +76,36 @@ function cellsSpanned(xml: string): number {
   return filledRows * columns + 4 * rows;
 }
 
-/** The CRC-32 of each entry in a ZIP archive's central directory. */
-function statedChecksums(bytes: Uint8Array): Set<number> {
-  const file = new ByteReader(bytes, "Excel");
-  const checksums = new Set<number>();
-  for (let at = bytes.indexOf(80); at >= 0; at = bytes.indexOf(80, at + 1)) {
-    file.seek(at);
-    if (!file.accept("PK\x01\x02") || file.remaining < 16) continue;
-    file.skip(12);
-    checksums.add(file.int32());
-  }
-  return checksums;
+function rowsOf(sheet: WorkSheet | undefined, origin: number, awaitsCalculation: boolean): Sheet["rows"] {
+  const data: CellObject[][] = (sheet?.["!type"] !== "chart" && sheet?.["!data"]) || [];
+  // Some writers store 0 for every formula, and ask for a calculation on opening.
+  const hasResults = !awaitsCalculation || data.some((cells) => cells.some(({ f, v }) => f !== undefined && v));
+  return data.flatMap((cells, index) => {
+    const values: unknown[] = [];
+    cells.forEach((cell, column) => {
+      const lacksResult = cell.f !== undefined && (cell.t === "z" || cell.v === undefined || !hasResults);
+      const value = lacksResult ? UNCALCULATED : cellValue(cell, origin);
+      if (value !== undefined && value !== "") values[column] = value;
+    });
+    return values.length > 0 ? [{ line: index + 1, values }] : [];
+  });
 }
 
-const crcTable = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
-  return crc;
-});
-
-function crc32(bytes: Uint8Array): number {
-  let crc = -1;
-  for (let at = 0; at < bytes.length; at++) crc = crcTable[(crc ^ bytes[at]) & 255] ^ (crc >>> 8);
-  return ~crc;
+/** An error such as #DIV/0! stays a word, to be refused like any other among numbers. A time of day has no date. */
+function cellValue({ t: type, v: value, w: text, z: format }: CellObject, origin: number): unknown {
+  if (type === "z") return undefined;
+  if (type === "e") return text ?? errorNames.get(Number(value)) ?? "#N/A";
+  if (typeof value !== "number" || typeof format !== "string" || format === "General" || !SSF.is_date(format))
+    return value;
+  if (!/[dy]/i.test(format.replace(/\[[^\]]*\]|"[^"]*"/g, "")) && value >= 0) return SSF.format("[hh]:mm:ss", value);
+  return new Date(origin + Math.round(value * DAY));
 }
+
+const errorNames = new Map([
+  [0x00, "#NULL!"],
+  [0x07, "#DIV/0!"],
+  [0x0f, "#VALUE!"],
+  [0x17, "#REF!"],
+  [0x1d, "#NAME?"],
+  [0x24, "#NUM!"],
+]);

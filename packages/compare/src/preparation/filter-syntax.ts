@@ -1,7 +1,7 @@
 /** Parses a row filter such as `age >= 18 and region in ('north', 'east')`. It is never run as code. */
 import { OckhamError } from "@ockham/core-wasm";
-import { cleanText, parseNumber } from "./cells.ts";
-import { limits, tooLarge } from "./limits.ts";
+import { cleanText, parseNumber } from "../table/cells.ts";
+import { limits, tooLarge } from "../table/limits.ts";
 
 export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=";
 

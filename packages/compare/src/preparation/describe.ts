@@ -3,13 +3,13 @@ import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { noteBlocks } from "../report/blocks.ts";
 import type { Block, Document } from "../report/document.ts";
+import { moments } from "../sums.ts";
+import { type Column, missingRows, strayWordMessage, wordRows } from "../table/column.ts";
+import { asFactor } from "../table/levels.ts";
+import { findColumn, matchName } from "../table/names.ts";
+import { type Data, Table } from "../table/table.ts";
 import { counted } from "../wording.ts";
-import { type Column, missingRows, strayWordMessage, wordRows } from "./column.ts";
-import { asFactor } from "./levels.ts";
-import { findColumn } from "./names.ts";
 import { prepare } from "./prepare.ts";
-import { type Data, Table } from "./table.ts";
-import { moments } from "./transforms.ts";
 
 /** One column. What does not apply to its type is null. */
 export interface ColumnDescription {
@@ -44,13 +44,12 @@ const blank = { min: null, max: null, mean: null, sd: null, levelCount: null, le
 export function describe(data: Data, names?: readonly string[]): Description {
   const table = data instanceof Table ? data : prepare(data);
   const indices = names?.map((name) => findColumn(table.names, name)) ?? table.names.map((_, index) => index);
-  const notes = table.notes([]);
-  const scaled: Column[] = [];
+  const notes: Note[] = [];
+  const readable: string[] = [];
   const columns = indices.map((index): ColumnDescription => {
     try {
       const column = table.columnAt(index);
-      if (column.scaling) scaled.push(column);
-      notes.push(...table.notes([column]).filter(({ code }) => code !== "standardized" && code !== "centered"));
+      if (matchName(table.names, column.name).length === 1) readable.push(column.name);
       return describeColumn(column, table, notes);
     } catch (error) {
       if (!(error instanceof OckhamError)) throw error;
@@ -58,9 +57,7 @@ export function describe(data: Data, names?: readonly string[]): Description {
       return { name: table.names[index], type: "unreadable", missing: 0, ...blank };
     }
   });
-  const key = ({ code, message }: Note) => (code === "likely-totals-row" ? code : message);
-  const distinct = new Map([...notes, ...table.notes(scaled)].map((note) => [key(note), note]));
-  return { n: table.rowCount, columns, notes: [...distinct.values()] };
+  return { n: table.rowCount, columns, notes: [...table.notes(readable), ...notes] };
 }
 
 function describeColumn(column: Column, table: Table, notes: Note[]): ColumnDescription {

@@ -1,15 +1,17 @@
-/** Says how columns were read, and points out what is valid but looks like a slip. It changes nothing. */
-import { extremes } from "@ockham/core-wasm";
+/** Says how columns were read, and points out what is valid but looks like a slip. It changes no cell. */
+import { extremes, OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
+import { moments } from "../sums.ts";
+import { parseNumber } from "../table/cells.ts";
+import { type Column, isMissing } from "../table/column.ts";
+import { asClusters } from "../table/levels.ts";
+import type { Table, Use } from "../table/table.ts";
 import { counted, listed, quoted } from "../wording.ts";
-import { parseNumber } from "./cells.ts";
-import { type Column, isMissing } from "./column.ts";
-import { asClusters } from "./levels.ts";
-import type { Table } from "./table.ts";
 
 const notesByColumn = new WeakMap<Column, Note[]>();
 
-export function inspect(columns: Column[], table: Table): Note[] {
+export function inspect(columns: Column[], table: Table, use?: Use): Note[] {
+  for (const column of use?.groupings.flat() ?? []) requireWholeIdentifiers(column, table);
   const notes = columns.flatMap((column) => {
     const found = notesByColumn.get(column) ?? [
       ...readingNotes(column),
@@ -19,7 +21,26 @@ export function inspect(columns: Column[], table: Table): Note[] {
     notesByColumn.set(column, found);
     return found;
   });
-  return [...notes, ...totalsNotes(columns, table)];
+  const slopes = columns.filter(({ name }) => use?.predictors.includes(name));
+  return [...notes, ...slopes.flatMap(codeNotes), ...totalsNotes(columns, table, use)];
+}
+
+const mostCodes = 7;
+const largestCode = 20;
+
+/** A few small whole numbers are more often the codes of groups than amounts. With two, it makes no difference. */
+function codeNotes({ name, kind, values, isMeasured, valueLabels }: Column): Note[] {
+  if (kind !== "number" || values === null || isMeasured || valueLabels) return [];
+  const codes = new Set<number>();
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    if (!Number.isInteger(value) || value < 0 || value > largestCode || codes.add(value).size > mostCodes) return [];
+  }
+  if (codes.size < 3) return [];
+  const found = `${name} has only the values ${listed([...codes].sort((a, b) => a - b).map(String))}, and was fitted as a slope`;
+  const cure = `If they are the codes of groups, pass --factor ${name}; if they are amounts, --numeric ${name} says so.`;
+  return [{ code: "codes-as-slope", message: `${found}. ${cure}` }];
 }
 
 /** Both slips show in a column's extremes, so an ordinary column is not searched for them. */
@@ -82,15 +103,23 @@ function lookalikeNotes(column: Column, table: Table): Note[] {
   return [{ code: "similar-levels", message }];
 }
 
+const leastRounded = 1e11;
+
+function requireWholeIdentifiers(column: Column, table: Table): void {
+  const [note] = roundedNotes(column, table);
+  if (note) throw new OckhamError(note.code, note.message);
+}
+
 /** A spreadsheet or a double has already merged identifiers this long, and no reader can part them again. */
 function roundedNotes({ name, values, codes }: Column, table: Table): Note[] {
-  if (values === null || codes !== null) return [];
-  let row = 0;
-  while (row < values.length && !(values[row] > Number.MAX_SAFE_INTEGER && values[row] < 1e30)) row++;
-  if (row === values.length) return [];
+  if (values === null || codes !== null || !(extremes(values)[1] >= leastRounded)) return [];
+  // Excel saves a number of twelve digits or more as 1.23457E+11.
+  const isShortened = values.every((value) => !(value >= leastRounded) || Number(value.toPrecision(6)) === value);
+  const row = values.findIndex((value) => value >= (isShortened ? leastRounded : 2 ** 53) && value < 1e30);
+  if (row < 0) return [];
   const message =
     `${name} is ${values[row].toPrecision(6)} in ${table.rowName(row)}, which is stored without all its digits. ` +
-    "If it identifies clusters, some may have merged: export the column as text.";
+    "As labels of clusters, such numbers merge. Export the column again, as text.";
   return [{ code: "rounded-identifiers", message }];
 }
 
@@ -131,21 +160,35 @@ function missingCodeNotes({ name, values, valueLabels, kind }: Column, table: Ta
   const rows = suspects.reduce((total, code) => total + (found.get(code) ?? 0), 0);
   const first = table.rowName(values.findIndex((value) => suspects.includes(value)));
   const [from, to] = [least, most].map((value) => Number(value.toPrecision(6)));
+  const cure = `${name}=${suspects.join(",")}`;
   const message =
     `${name} is ${listed(suspects.map(String))} in ${rows === 1 ? first : `${counted(rows, "row")}, first in ${first}`}, ` +
-    `and otherwise ${from} to ${to}. If that stands for a missing value, pass --missing ${suspects.join(",")}.`;
+    `and otherwise ${from} to ${to}. If that stands for a missing value, pass --missing ${/^[\w.]+$/.test(name) ? cure : quoted(cure)}.`;
   return [{ code: "likely-missing-code", message }];
 }
 
-function totalsNotes(columns: Column[], table: Table): Note[] {
+/** One sign of a totals row gets a note. Two leave no doubt, and a model that would use the row is refused. */
+function totalsNotes(columns: Column[], table: Table, use?: Use): Note[] {
   const last = table.rowCount - 1;
   if (last < 3 || columns.every((column) => isMissing(column, last))) return [];
   const label = table.origin(last).totalsLabel;
-  const summed = columns.find(endsInItsSum);
-  if (label === undefined && summed === undefined) return [];
-  const sign = label === undefined ? `its ${summed?.name} is the sum of the rows above` : `it says ${quoted(label)}`;
-  const message = `The last row, ${table.rowName(last)}, looks like a totals row: ${sign}. If it is one, remove it from the data.`;
-  return [{ code: "likely-totals-row", message }];
+  const signs = [
+    ...(label === undefined ? [] : [`it says ${quoted(label)}`]),
+    ...columns.filter(endsInItsSum).map(({ name }) => `its ${name} is the sum of the rows above`),
+    ...(label === undefined
+      ? []
+      : columns.filter(endsInItsMean).map(({ name }) => `its ${name} is the mean of the rows above`)),
+  ];
+  if (signs.length === 0) return [];
+  const found = `The last row, ${table.rowName(last)}, looks like a totals row: ${signs.slice(0, 2).join(", and ")}.`;
+  if (signs.length > 1 && use?.hasLastRow) throw new OckhamError("totals-row", `${found} Remove it from the data.`);
+  return [{ code: "likely-totals-row", message: `${found} If it is one, remove it from the data.` }];
+}
+
+function endsInItsMean({ values, kind }: Column): boolean {
+  if (values === null || kind === "factor") return false;
+  const { mean, sd } = moments(values.subarray(0, -1));
+  return Math.abs(mean - values[values.length - 1]) < 0.01 * sd;
 }
 
 /** A centred or sparse column can end in its sum by chance, so the sum must also stand well clear of the other values. */

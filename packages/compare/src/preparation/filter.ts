@@ -1,11 +1,13 @@
 /** Finds the rows that a filter keeps. As in SQL and R's subset, a row goes if a missing value leaves the answer open. */
+
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
+import { isMissingText } from "../table/cells.ts";
+import { asStored, type Column, cellText, isMissing, labelFor, strayWordMessage, wordRows } from "../table/column.ts";
+import type { Table } from "../table/table.ts";
 import { counted, listed, nearestName, quoted } from "../wording.ts";
-import { isMissingText } from "./cells.ts";
-import { asStored, type Column, cellText, isMissing, strayWordMessage, wordRows } from "./column.ts";
-import { type Comparison, type Condition, type Literal, parseFilter } from "./filter-syntax.ts";
-import type { Table } from "./table.ts";
+import { onRows } from "./derive.ts";
+import { type Comparison, type Condition, filterColumns, type Literal, parseFilter } from "./filter-syntax.ts";
 
 /** With unknown between no and yes, "and" is the least of its parts, "or" the greatest, and "not" is yes minus it. */
 const [no, unknown, yes] = [0, 1, 2];
@@ -22,9 +24,10 @@ const comparisons: Record<Comparison, <Value>(a: Value, b: Value) => boolean> = 
 
 const isoDate = /^\d{4}-\d\d-\d\d/;
 
-export function filterRows(table: Table, filter: string): { rows: Int32Array; notes: Note[] } {
+export function filtered(table: Table, filter: string): Table {
   const notes: Note[] = [];
-  const test = compile(parseFilter(filter), table, notes);
+  const condition = parseFilter(filter);
+  const test = compile(condition, table, notes);
   const rows = new Int32Array(table.rowCount);
   let kept = 0;
   let open = 0;
@@ -36,7 +39,11 @@ export function filterRows(table: Table, filter: string): { rows: Int32Array; no
   const outcome = `The filter ${quoted(filter)} keeps ${kept || "none"} of ${counted(table.rowCount, "row")}.`;
   if (kept === 0) throw new OckhamError("empty-data", `${outcome} ${notes[0]?.message ?? "Check its values."}`);
   const undecided = open > 0 ? ` It leaves out ${counted(open, "row")} where a value that it needs is missing.` : "";
-  return { rows: rows.slice(0, kept), notes: [{ code: "rows-filtered", message: outcome + undecided }, ...notes] };
+  notes.unshift({ code: "rows-filtered", message: outcome + undecided });
+  const tested = filterColumns(condition).map((name) => table.column(name).name);
+  return onRows(table, rows.slice(0, kept), {
+    notes: (names, use) => [...table.readingNotes([...new Set([...names, ...tested])], use), ...notes],
+  });
 }
 
 function compile(condition: Condition, table: Table, notes: Note[]): Test {
@@ -120,8 +127,9 @@ function membership(column: Column, literals: Literal[], table: Table, notes: No
   const texts = new Set<string>();
   const numbers = new Set<number>();
   const unmatched: string[] = [];
-  for (const { type, text, value } of literals) {
-    if (isMissingText(text)) throw missingLiteral(column);
+  for (const { type, text: written, value } of literals) {
+    const text = labelFor(column, written);
+    if (isMissingText(text) && !known.has(text)) throw missingLiteral(column);
     const label = /^(?:true|false)$/i.test(text) && !known.has(text) ? (nearestName(labels, text) ?? text) : text;
     const byText =
       type === "text" || (Math.abs(value) > Number.MAX_SAFE_INTEGER && /^\d+$/.test(text) && codes !== null);

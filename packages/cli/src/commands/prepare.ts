@@ -1,0 +1,35 @@
+/** `ockham prepare`: saves the data as the data options leave it. */
+import { describe, toCsv } from "@ockham/compare";
+import { printable } from "@ockham/compare/internal";
+import type { Command } from "commander";
+import { addDataOptions, DATA_FILE, type DataFlags, loadData } from "../data.ts";
+import { checkTargets, TargetOption, writeWhole } from "../targets.ts";
+
+const EXAMPLES = `
+Examples:
+  ockham prepare examples/trial.sav --long mood=mood1,mood2,mood3 --index visit -o long.csv
+  ockham prepare examples/reaction.csv rt age old --compute "old = age >= 65" --where "rt < 2000"`;
+
+export function register(program: Command): void {
+  const command = program
+    .command("prepare")
+    .summary("stack, compute and filter, and save the data as CSV")
+    .description("Apply the data options, and write the result as CSV, to a file or to standard output.")
+    .argument("<data>", DATA_FILE)
+    .argument("[columns...]", "the columns to save (default: all)")
+    .addHelpText("after", EXAMPLES);
+  addDataOptions(command)
+    .optionsGroup("Output:")
+    .addOption(new TargetOption("-o, --output <file>", "write the data to a file", ".csv"))
+    .option("--force", "replace a file that exists")
+    .optionsGroup("Options:")
+    .hook("preAction", (_, called) => checkTargets(called))
+    .action(async (path: string, names: string[], flags: DataFlags & { output?: string }) => {
+      const columns = names.length > 0 ? names : undefined;
+      const table = await loadData(path, flags, columns);
+      const pieces = await toCsv(table, columns);
+      if (flags.output === undefined) for (const piece of pieces) process.stdout.write(piece);
+      else writeWhole(flags.output, pieces);
+      for (const { message } of describe(table, columns).notes) process.stderr.write(`Note: ${printable(message)}\n`);
+    });
+}

@@ -1,0 +1,136 @@
+import { describe, expect, test } from "vitest";
+import { fit, prepare, readTable, toCsv } from "../../src/index.ts";
+import { parseMissingCodes } from "../../src/preparation/missing.ts";
+import { cells, contents, levels, noteCodes, notesOn, refusal } from "./helpers.ts";
+
+const wide = { id: ["p", "q"], a1: [1, 4], a2: [2, null], a3: [3, 6], b1: [5, 1], b2: [5, 2], b3: [5, 3] };
+const refused = (options, data = wide) => refusal(() => prepare(data, options));
+
+describe("stacking", () => {
+  const long = { a: ["a1", "a2", "a3"], b: ["b1", "b2", "b3"] };
+
+  test("gives each occasion a row, and keeps the wide row's number", () => {
+    const table = prepare(wide, { long, index: "wave", caseId: "person" });
+    expect(contents(table)).toEqual({
+      id: [..."pppqqq"],
+      person: [1, 1, 1, 2, 2, 2],
+      wave: [1, 2, 3, 1, 2, 3],
+      a: [1, 2, 3, 4, null, 6],
+      b: [5, 5, 5, 1, 2, 3],
+    });
+    expect(table.rowName(4)).toBe("row 2");
+  });
+
+  test("takes labels in their order, or numbers", () => {
+    expect(levels(prepare(wide, { long, index: { t: ["pre", "post", "later"] } }), "t")).toEqual([
+      "pre",
+      "post",
+      "later",
+    ]);
+    expect(cells(prepare(wide, { long, index: { t: [0, 6, 12] } }), "t").slice(0, 3)).toEqual([0, 6, 12]);
+  });
+
+  test("computes before it where it can, and after it where it must", () => {
+    const table = prepare(wide, { long, compute: ["first = a1", "change = a - first"], where: "index > 1" });
+    expect(cells(table, "change")).toEqual([1, 2, null, 2]);
+  });
+
+  test.each([
+    [{ long: { a: ["a1", "a2"], b: ["b1"] } }, /equally many.*a has 2 columns, b has 1 column/],
+    [{ long: { id: ["a1", "a2"] } }, /would add id/],
+    [{ long: { a: ["a1", "a1"] } }, /a1 twice/],
+    [{ long, index: { t: ["x", "y"] } }, /its own label/],
+    [{ index: "wave" }, /--long/],
+  ])("refuses %j", async (options, message) => expect(await refused(options)).toMatch(message));
+});
+
+test.each([
+  ["mean(a1, a2, 6 - a3)", [2, 2]],
+  ["mean(a1, a2, a3, least = 3)", [2, null]],
+  ["sum(a1, a2)", [3, null]],
+  ["sum(a1, a2, least = 1)", [3, 4]],
+  ["a1 > 2 | a2 > 2", ["FALSE", "TRUE"]],
+  ["!(a1 > 2) & id == 'p'", ["TRUE", "FALSE"]],
+  ["a2 > 1", ["TRUE", null]],
+  ["ifelse(missing(a2), 0, a2)", [2, 0]],
+  ["ifelse(a1 > 2, NA, a1)", [1, null]],
+  ["ifelse(a1 > 2, 'high', ifelse(a1 > 1, 'mid', id))", ["p", "high"]],
+  ["round(a1 / 2) + floor(pi)", [3, 5]],
+])("x = %s", (expression, expected) => {
+  expect(cells(prepare(wide, { compute: [`x = ${expression}`] }), "x")).toEqual(expected);
+});
+
+test("a computation that is undefined, or whose name exists, is refused", async () => {
+  expect(await refused({ compute: ["x = log(a1 - 2)"] })).toMatch(/not finite in row 1, where a1 is 1/);
+  expect(cells(prepare(wide, { compute: ["x = log(a1 - 3)"], where: "a1 > 3" }), "x")).toEqual([0]);
+  expect(await refused({ compute: ["a1 = 6 - a1"] })).toMatch(/would add a1/);
+  expect(await refused({ compute: ["6 - a1"] })).toMatch(/^formula-syntax: A computed column/);
+  expect(await refusal(() => fit(wide, "a1 ~ mean(b1, b2)"))).toMatch(/--compute/);
+});
+
+test("levels are ordered as listed, and none may be left out", async () => {
+  const data = { phase: ["post", "pre", "later"] };
+  for (const phase of [["PRE", "post", "never", "later"], ["pre post later"]]) {
+    expect(levels(prepare(data, { levels: { phase } }), "phase")).toEqual(["pre", "post", "later"]);
+  }
+  expect(await refused({ levels: { phase: ["pre", "post"] } }, data)).toMatch(/leaves out "later"/);
+});
+
+test("lists work as PowerShell passes them, and a code that matches nothing is reported", () => {
+  expect(["9 -1", "age=9 -1", "approx 701"].map(parseMissingCodes)).toEqual([
+    ["9", "-1"],
+    ["age=9", "age=-1"],
+    ["approx 701"],
+  ]);
+  expect(prepare(wide, { factor: ["a1 b1"] }).column("b1").kind).toBe("factor");
+  expect(notesOn(prepare(wide, { missing: [5, 99] }), "a1", "b1")[0].message).toMatch(/missing code "99"\./);
+  expect(noteCodes(prepare(wide, { missing: [5, "a3=99"] }), "a1", "b1")).toEqual([]);
+});
+
+test("the cure for a likely missing code spares other columns", () => {
+  const data = { rating: [1, 2, 7, 99, 3], iq: [99, 100, 85, 120, 110] };
+  const [, cure] = /--missing (\S+)\.$/.exec(notesOn(prepare(data), "rating")[0].message);
+  expect(fit(prepare(data, { missing: [cure] }), "rating ~ iq").n).toBe(4);
+});
+
+describe("a model refuses", () => {
+  const nested = {
+    y: [1, 3, 2, 5, 4, 9, 7, 8, 3],
+    x: [1, 2, 3, 5, 2, 8, 4, 4, 1],
+    h: [..."aaaabbbbb"],
+    w: [1, 1, 2, 2, 1, 1, 2, 2, 2],
+  };
+
+  test("means over labels that its formula nests", async () => {
+    const formula = "y ~ x_between + (1 | h/w)";
+    expect(await refusal(() => fit(prepare(nested, { degroup: ["x:w"] }), formula))).toMatch(/Write x:h\/w\./);
+    expect(cells(prepare(nested, { degroup: ["x:h/w"] }), "x_between")).toEqual([1.5, 1.5, 4, 4, 5, 5, 3, 3, 3]);
+    expect(fit(prepare(nested, { degroup: ["x:h"] }), formula).n).toBe(9);
+  });
+
+  test("a sure totals row, and clusters that lost digits", async () => {
+    const totals = await readTable("id,y,x\na,1,2.5\nb,2,1\nc,4,3\nd,3,1\nTotal,10,7.5\n");
+    expect(await refusal(() => fit(totals, "y ~ x"))).toMatch(/^totals-row/);
+    expect(fit(prepare(totals, { where: "id != 'Total'" }), "y ~ x").n).toBe(4);
+    const rounded = await readTable("id,y\n1.23457E+11,1\n1.23457E+11,2\n1.23458E+11,4\n1.23458E+11,3\n");
+    expect(await refusal(() => fit(rounded, "y ~ (1 | id)"))).toMatch(/^rounded-identifiers/);
+  });
+});
+
+test("a few whole codes that are fitted as a slope get a note, which either cure ends", () => {
+  const data = { y: [1, 3, 2, 5, 4, 9], arm: [1, 2, 3, 1, 2, 3] };
+  const codes = (options) => fit(prepare(data, options), "y ~ arm").notes.map(({ code }) => code);
+  expect([{}, { factor: ["arm"] }, { numeric: ["arm"] }].map(codes)).toEqual([["codes-as-slope"], [], []]);
+});
+
+test("frequencies repeat rows", async () => {
+  expect(cells(prepare({ x: [7, 8, 9], n: [2, 0, 1] }, { repeat: "n" }), "x")).toEqual([7, 7, 9]);
+  expect(await refused({ repeat: "n" }, { n: [1.5] })).toMatch(/whole numbers/);
+});
+
+test("saved data reads back the same, and its text is no formula", async () => {
+  const data = { id: ["007", "7"], x: [-1e-7, 0.1 + 0.2], note: ['a, "b"', null] };
+  const save = async (table) => [...(await toCsv(table))].join("");
+  expect(contents(await readTable(await save(data), { factor: ["id"] }))).toEqual(data);
+  expect(await save({ note: ["=1+1"] })).toBe(`note\n"'=1+1"\n`);
+});

@@ -1,11 +1,11 @@
 /** The model options that commands share, and the loading of the data that some formulas need. */
-import { type Family, type FitOptions, formulaColumns, type Table } from "@ockham/compare";
-import { families } from "@ockham/compare/internal";
+import { type FamilyChoice, type FitOptions, formulaColumns, type Table } from "@ockham/compare";
+import { families, familyChoice, parseFamily } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addDataOptions, type DataFlags, loadData } from "./data.ts";
 import { wholeNumber } from "./whole-number.ts";
 
-export interface ModelFlags<Families = Family> extends DataFlags {
+export interface ModelFlags<Families = FamilyChoice> extends DataFlags {
   ml?: boolean;
   reml?: boolean;
   family?: Families;
@@ -13,10 +13,12 @@ export interface ModelFlags<Families = Family> extends DataFlags {
   quadrature?: number;
 }
 
-function parseFamily(text: string): Family {
-  const family = families.find((name) => name === text.trim().toLowerCase());
-  if (!family) throw new InvalidArgumentError(`The families are ${families.join(", ")}.`);
-  return family;
+function checkedFamily(text: string): FamilyChoice {
+  try {
+    return familyChoice(parseFamily(text));
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
 }
 
 /**
@@ -25,7 +27,7 @@ function parseFamily(text: string): Family {
  */
 export function addModelOptions(command: Command, { comparing = false, familyEach = false } = {}): Command {
   const reml = comparing ? "for models with the same fixed effects" : "the default for a Gaussian mixed model";
-  const family = `${families.join(", ")} (default: gaussian)`;
+  const family = `${families.join(", ")} (default: gaussian); binomial and ordinal also as NAME:probit or NAME:cloglog`;
   command
     .optionsGroup("Model:")
     .addOption(new Option("--ml", `maximum likelihood${comparing ? " (default)" : ""}`).conflicts("reml"))
@@ -33,11 +35,11 @@ export function addModelOptions(command: Command, { comparing = false, familyEac
     .addOption(
       familyEach
         ? new Option("--family <names>", `${family}; one for all, or one a model joined by commas`).argParser((text) =>
-            text.split(",").map(parseFamily),
+            text.split(",").map(checkedFamily),
           )
-        : new Option("--family <name>", family).argParser(parseFamily),
+        : new Option("--family <name>", family).argParser(checkedFamily),
     )
-    .option("--weights <column>", "precision weights, or the numbers of binomial trials")
+    .option("--weights <column>", "precision weights, binomial trials or repeated rows, according to the family")
     .option(
       "--quadrature <nodes>",
       "Gauss-Hermite nodes for one random intercept (default: 1, Laplace)",
@@ -67,7 +69,7 @@ export function addVerdictOptions(command: Command): Command {
 }
 
 /** The flags as the library's options. `reml` is undefined where the user chose no estimator. */
-export function modelOptions<Families = Family>(
+export function modelOptions<Families = FamilyChoice>(
   flags: ModelFlags<Families>,
 ): Omit<FitOptions, "family"> & { family?: Families } {
   const { ml, reml, family, weights, quadrature } = flags;

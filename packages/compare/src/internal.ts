@@ -8,8 +8,8 @@ export {
   type PredictionList,
   predictionDocument,
 } from "./fit/listings.ts";
-export { families } from "./formula/design.ts";
 export { quoteName } from "./formula/expression.ts";
+export { families, familyChoice, familyTable, isLinear, parseFamily } from "./formula/family.ts";
 export { adjustments } from "./inference/adjustment.ts";
 export { dfMethods } from "./inference/fixed-effects.ts";
 export { simulatedMediationDocument } from "./mediation/document/simulated.ts";

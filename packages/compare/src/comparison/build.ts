@@ -6,6 +6,7 @@ import type { Variable } from "../formula/algebra.ts";
 import { designBuilder } from "../formula/build-designs.ts";
 import type { Design } from "../formula/design.ts";
 import { quoteName } from "../formula/expression.ts";
+import { isLinear } from "../formula/family.ts";
 import { formulaColumns, parseFormula } from "../formula/formula.ts";
 import { designTable } from "../formula/rows.ts";
 import { varianceShares } from "../inference/explained.ts";
@@ -170,11 +171,11 @@ export function build(data: Data, options: BuildOptions): Build {
 
   const compared = comparedModels(models);
   const { place } = current;
-  const { design, family } = models[place];
+  const { design } = models[place];
   const selected = summarize(candidates.forReport(place, design, false), { profile: false });
-  // Outside the Gaussian family there is no other estimator, and no profile.
+  // Outside linear models there is no other estimator, and no profile.
   const details =
-    family === "gaussian" || options.details === false ? detailsOf(candidates, place, design, options) : selected;
+    isLinear(design) || options.details === false ? detailsOf(candidates, place, design, options) : selected;
   const optimism = "The model was chosen on these data, so its p-values are too small and its intervals too narrow.";
   return {
     ...settingOf(candidates, alpha),

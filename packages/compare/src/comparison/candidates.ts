@@ -1,8 +1,10 @@
 /** The fits of the models under comparison, kept so that a larger model never ends worse than one that it contains. */
+
 import { OckhamError, type SearchOptions } from "@ockham/core-wasm";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
 import type { Design } from "../formula/design.ts";
+import { isLinear } from "../formula/family.ts";
 import { ZERO_CHI_SQUARE } from "../inference/likelihood-ratio.ts";
 import { type Nesting, nesting, rememberingCovariances, startFrom } from "./nesting.ts";
 import { rememberingPointwise } from "./pointwise.ts";
@@ -33,8 +35,8 @@ export class Candidates {
   }
 
   /** Whether an earlier fit was made as this comparison would make it. */
-  accepts({ reml, family, random, quadrature }: Model): boolean {
-    const integrated = family !== "gaussian" && random.length > 0;
+  accepts({ reml, design, random, quadrature }: Model): boolean {
+    const integrated = !isLinear(design) && random.length > 0;
     return reml === this.estimator.reml && (!integrated || quadrature === (this.estimator.quadrature ?? 1));
   }
 
@@ -114,7 +116,7 @@ export class Candidates {
     const compared = this.models[place];
     const refit = this.fittedBy(place, reml);
     const model = refit.converged ? refit : compared;
-    if (model.design === design && (model.family === "gaussian" || model.random.length === 0)) return model;
+    if (model.design === design && (isLinear(model) || model.random.length === 0)) return model;
     const search = { start: model.whitenedCovariances, whitened: true, screen: false };
     return fitDesign(design, { ...this.estimator, ...search, reml: model.reml });
   }

@@ -1,5 +1,7 @@
 /** Says in words what one model has that another lacks. */
+
 import type { Design, RandomTerm } from "../formula/design.ts";
+import { familyOf } from "../formula/family.ts";
 import { termKey } from "../formula/formula.ts";
 import { formatList } from "../report/format.ts";
 
@@ -19,9 +21,19 @@ export function partsBeyond(design: Design, other: Design | null): string[] {
     if (!other?.parsed.offsets.some((offset) => offset.text === text)) parts.push(`an offset of ${label}`);
   }
   for (const term of design.random) parts.push(...randomPartsBeyond(term, other?.random ?? []));
-  if (design.family === "negative-binomial" && other?.family === "poisson")
-    parts.push("negative binomial overdispersion");
-  return parts;
+  const { limit, label } = familyOf(design);
+  if (limit && limit === other?.family) parts.push(`${label} overdispersion`);
+  return [...parts, ...zeroPartsBeyond(design, other)];
+}
+
+function zeroPartsBeyond({ zero }: Design, other: Design | null): string[] {
+  if (!zero) return [];
+  const name = zero.kind === "zero" ? "zero inflation" : "a hurdle";
+  const alike = other?.zero?.kind === zero.kind ? other.zero : null;
+  const known = new Set(alike?.terms.map(termKey));
+  const terms = zero.terms.filter((term) => !known.has(termKey(term))).map(({ label }) => label);
+  if (alike) return terms.map((label) => `${label} in the ${zero.kind} part`);
+  return [terms.length > 0 ? `${name} by ${formatList(terms)}` : name];
 }
 
 function effectKeys({ specification: { intercept, terms } }: RandomTerm): string[] {

@@ -1,9 +1,11 @@
 /** Compares models, given as formulas on one table or as earlier fits. */
+
 import { OckhamError } from "@ockham/core-wasm";
 import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
 import type { Model } from "../fit/model.ts";
 import { buildDesigns } from "../formula/build-designs.ts";
-import type { Design, Family } from "../formula/design.ts";
+import type { Design } from "../formula/design.ts";
+import { type FamilyChoice, isLinear } from "../formula/family.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
@@ -18,7 +20,7 @@ import { bestOf, comparedModels, gatheredNotes, modelNames, settingOf, testNotes
 /** How `compare` fits, tests and reports. For earlier fits, `family` and `weights` are each model's own. */
 export interface CompareOptions extends Omit<FitOptions, "family" | "reml"> {
   /** One family for all the models, or one for each. The default is "gaussian". */
-  family?: Family | readonly Family[];
+  family?: FamilyChoice | readonly FamilyChoice[];
   /**
    * True compares by REML, which needs the same fixed effects in every model. By default the comparison is by ML and
    * `details` of a Gaussian mixed model are by REML; false makes both ML.
@@ -149,8 +151,7 @@ export function detailsOf(
 ): Summary | null {
   const { reml, details = true, profile = false } = options;
   if (!details) return null;
-  const { family, random } = design;
-  return summarize(candidates.forReport(place, design, reml ?? (family === "gaussian" && random.length > 0)), {
+  return summarize(candidates.forReport(place, design, reml ?? (isLinear(design) && design.random.length > 0)), {
     profile,
   });
 }

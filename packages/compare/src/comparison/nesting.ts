@@ -1,5 +1,8 @@
 /** Decides on the matrices, and not on the spelling, whether one model is a special case of another. */
+import { type BlockMatrix, columnSpan } from "@ockham/core-wasm";
+import { sideBySide } from "../formula/columns.ts";
 import type { Design } from "../formula/design.ts";
+import { familyOf, isLinear } from "../formula/family.ts";
 import { covariancesWithin, type Nesting } from "./covariance-span.ts";
 import { meansWithin, sameValues } from "./fixed-span.ts";
 
@@ -10,22 +13,39 @@ export type { Nesting };
  * The two must share their rows and outcome.
  */
 export function nesting(smaller: Design, larger: Design, randomWithin = covariancesWithin): Nesting | null {
-  const overdispersed = smaller.family === "poisson" && larger.family === "negative-binomial";
-  if (smaller.family !== larger.family && !overdispersed) return null;
+  const boundaries = familyBoundaries(smaller, larger);
+  if (boundaries === null) return null;
   const ratio = weightRatio(smaller, larger);
   if (ratio === null || !meansWithin(smaller, larger)) return null;
   const random = randomWithin(smaller.random, larger.random);
   if (!random) return null;
-  // The Poisson is the negative binomial at a dispersion of zero, which is a boundary as a variance of zero is.
-  const rankLost = random.rankLost + Number(overdispersed);
+  const rankLost = random.rankLost + boundaries;
   return { map: random.map.map((entry) => ({ ...entry, weight: entry.weight * ratio })), rankLost };
 }
 
+/**
+ * On how many boundaries the larger's family must be to become the smaller's; null if it cannot. No overdispersion and
+ * no extra zeros are boundaries, as a variance of zero is.
+ */
+function familyBoundaries(smaller: Design, larger: Design): number | null {
+  const overdispersed = familyOf(larger).limit === smaller.family;
+  if (smaller.link !== larger.link || (smaller.family !== larger.family && !overdispersed)) return null;
+  const [inner, outer] = [smaller.zero, larger.zero];
+  if (!outer) return inner ? null : Number(overdispersed);
+  if (outer.kind !== (inner?.kind ?? "zero")) return null;
+  // Extra zeros vanish as the log odds of every row fall, which takes a constant among the part's columns.
+  const wanted = inner?.matrix ?? { names: ["(Intercept)"], blocks: [{ values: null, column: 0 }] };
+  const rankOf = (matrix: BlockMatrix) => columnSpan(matrix, larger.n).independent.length;
+  const within = wanted === outer.matrix || rankOf(sideBySide(outer.matrix, wanted)) === rankOf(outer.matrix);
+  return within ? Number(overdispersed) + Number(!inner) : null;
+}
+
 /** The smaller model's weights over the larger's, if they are alike. Gaussian weights have no scale of their own. */
-function weightRatio({ weights: a, family, n }: Design, { weights: b }: Design): number | null {
+function weightRatio(smaller: Design, { weights: b }: Design): number | null {
+  const { weights: a, n } = smaller;
   if (sameValues(a, b)) return 1;
   const ratioAt = (row: number) => (a?.[row] ?? 1) / (b?.[row] ?? 1);
-  const ratio = family === "gaussian" ? ratioAt(0) : 1;
+  const ratio = isLinear(smaller) ? ratioAt(0) : 1;
   for (let row = 0; row < n; row++) if (Math.abs(ratioAt(row) - ratio) > 1e-12 * ratio) return null;
   return ratio;
 }

@@ -1,6 +1,6 @@
 /** What a comparison returns. It is plain data, and refers to each model by its place in `models`, from 0. */
 import type { Criteria } from "../fit/model.ts";
-import type { Family } from "../formula/design.ts";
+import type { FamilyFields } from "../formula/family.ts";
 import type { BootstrapTest } from "../inference/bootstrap/bootstrap.ts";
 import type { SumsOfSquares } from "../inference/explained.ts";
 import type { ComparisonF } from "../inference/likelihood-ratio.ts";
@@ -10,9 +10,8 @@ import type { TestName } from "./tests.ts";
 import type { Vuong } from "./vuong.ts";
 
 /** One model among the others. A linear regression also has its sums of squares. */
-export interface ModelSupport extends Criteria, Partial<SumsOfSquares> {
+export interface ModelSupport extends FamilyFields, Criteria, Partial<SumsOfSquares> {
   formula: string;
-  family: Family;
   mixed: boolean;
   intercept: boolean;
   /** Its terms in words, without the intercept. */

@@ -1,5 +1,7 @@
 /** Weighs the fitted candidates against one another, and gathers what they have to say. */
+
 import type { Model } from "../fit/model.ts";
+import { familyFields, isLinear } from "../formula/family.ts";
 import { sumsOfSquares } from "../inference/explained.ts";
 import type { Note } from "../notes.ts";
 import { formatList } from "../report/format.ts";
@@ -24,7 +26,7 @@ export function comparedModels(models: readonly Model[]): ModelSupport[] {
   const aicc = corrected.length === models.length ? weigh(corrected) : null;
   return models.map((model, place) => ({
     formula: model.formula,
-    family: model.family,
+    ...familyFields(model.design),
     mixed: model.random.length > 0,
     intercept: model.design.intercept,
     parts: partsBeyond(model.design, null),
@@ -45,7 +47,7 @@ export function comparedModels(models: readonly Model[]): ModelSupport[] {
     aiccWeight: aicc?.weights[place] ?? null,
     bicWeight: bic.weights[place],
     caicWeight: caic.weights[place],
-    ...(model.family === "gaussian" && model.random.length === 0 && sumsOfSquares(model)),
+    ...(isLinear(model) && model.random.length === 0 && sumsOfSquares(model)),
   }));
 }
 

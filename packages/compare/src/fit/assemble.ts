@@ -1,6 +1,8 @@
 /** Turns a kernel's model, at its optimum, into a `Model`. Every family ends here. */
+
 import type { MixedHandle, Stop } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
+import { jacobianDeviance } from "../formula/outcome.ts";
 import { covarianceParameters, varianceComponents } from "./components.ts";
 import { criteria, observationCount } from "./criteria.ts";
 import { requireOrdinarySizes } from "./extreme-values.ts";
@@ -38,29 +40,38 @@ export function assembleModel(design: Design, handle: MixedHandle, estimates: Es
     notes.push(singularNote(term, random[t], handle.singularValues(t)));
   });
   const parameters = columns.length + covarianceParameters(design.random) + estimates.otherParameters;
-  return Object.assign(criteria(handle.deviance(), parameters, design.n, observationCount(design)), {
-    formula: design.formula,
-    family: design.family,
-    reml,
-    converged: stop === "optimal",
-    singular,
-    evaluations: handle.evaluations(),
-    sigma,
-    theta: null,
-    residualDeviance: null,
-    quadrature: 1,
-    separation: null,
-    coefficients: columns.map((column, j) => ({
-      name: design.fixed.names[column],
-      estimate: estimates.coefficients[j],
-      se: Math.sqrt(covariance[j * columns.length + j]),
-    })),
-    covariance,
-    columns,
-    random,
-    relativeCovariances,
-    whitenedCovariances: handle.covariances(true),
-    notes,
-    design,
-  });
+  return Object.assign(
+    criteria(handle.deviance() + jacobianDeviance(design), parameters, design.n, observationCount(design)),
+    {
+      formula: design.formula,
+      family: design.family,
+      link: design.link,
+      reml,
+      converged: stop === "optimal",
+      singular,
+      evaluations: handle.evaluations(),
+      sigma,
+      theta: null,
+      dispersion: sigma,
+      thresholds: null,
+      zero: null,
+      auxiliary: new Float64Array(sigma === null ? [] : [sigma]),
+      jointCovariance: null,
+      residualDeviance: null,
+      quadrature: 1,
+      separation: null,
+      coefficients: columns.map((column, j) => ({
+        name: design.fixed.names[column],
+        estimate: estimates.coefficients[j],
+        se: Math.sqrt(covariance[j * columns.length + j]),
+      })),
+      covariance,
+      columns,
+      random,
+      relativeCovariances,
+      whitenedCovariances: handle.covariances(true),
+      notes,
+      design,
+    },
+  );
 }

@@ -1,5 +1,7 @@
 /** The information criteria that add a penalty to the deviance. comparison/criteria.ts has the whole table. */
+
 import type { Design } from "../formula/design.ts";
+import { familyOf } from "../formula/family.ts";
 import { sumOf } from "../sums.ts";
 import type { Criteria } from "./model.ts";
 
@@ -69,8 +71,8 @@ export const standardCriteria = ["aic", "aicc", "bic", "caic"] as const;
 export type StandardCriterion = (typeof standardCriteria)[number];
 
 /** Whether a design's weights stand for repeated rows, and not for precisions or trials. */
-export function hasRepeatedRows({ family, weights }: Design): boolean {
-  return weights !== null && family !== "gaussian" && family !== "binomial";
+export function hasRepeatedRows(design: Design): boolean {
+  return design.weights !== null && familyOf(design).weights === "repeats";
 }
 
 /** The sample size: the rows, each as often as a count model's weight repeats it. */

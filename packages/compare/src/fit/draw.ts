@@ -1,6 +1,8 @@
 /** The one way to draw an outcome, from a fitted model or from stated values. */
+
 import { addColumns, drawOutcome, type Noise, OckhamError, type TruthInput } from "@ockham/core-wasm";
 import type { Design, Family } from "../formula/design.ts";
+import { familyOf, isLinear } from "../formula/family.ts";
 import { withOnlyRows } from "../formula/rows.ts";
 import { tooLarge } from "../table/limits.ts";
 import { hasRepeatedRows } from "./criteria.ts";
@@ -40,12 +42,12 @@ export function covarianceFactor(sd: number[], correlation: number[][]): Float64
 }
 
 export function isCount(family: Family): boolean {
-  return family === "poisson" || family === "negative-binomial";
+  return familyOf({ family }).support === "counts";
 }
 
 /** The noise of a family. `theta` is the negative binomial's. */
 export function noiseOf(family: Family, theta: number | null): Noise {
-  return { kind: family === "gaussian" ? "normal" : family, parameter: theta ?? 0 };
+  return { kind: isLinear({ family }) ? "normal" : (family as Noise["kind"]), parameter: theta ?? 0 };
 }
 
 export function truthInput({ n, fixed, offset, random, weights }: Design, truth: Truth): TruthInput {

@@ -7,6 +7,7 @@ import {
   withGeneralizedModel,
   withLinearModel,
 } from "@ockham/core-wasm";
+import { isLinear } from "../formula/family.ts";
 import { clusterLabels } from "../formula/grouping.ts";
 import type { Model } from "./model.ts";
 
@@ -30,7 +31,7 @@ export function termEffects(model: Model): TermEffects[] {
     handle.evaluate(model.whitenedCovariances);
     return handle.effects();
   };
-  return model.family === "gaussian"
+  return isLinear(model)
     ? withLinearModel(model.design, model.reml, atOptimum)
     : withGeneralizedModel(model.design, model, atOptimum);
 }

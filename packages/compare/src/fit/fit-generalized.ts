@@ -1,6 +1,8 @@
 /** Fits a binomial or count model, plain or mixed. */
+
 import { OckhamError, type SearchOptions, withGeneralizedModel } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
+import { familyChoice } from "../formula/family.ts";
 import { assembleModel } from "./assemble.ts";
 import { generalizedNotes } from "./generalized-notes.ts";
 import type { Model, Separation } from "./model.ts";
@@ -17,6 +19,9 @@ export function fitGeneralized(design: Design, reml: boolean, options: SearchOpt
   if (reml) {
     const message = `REML is defined for Gaussian models only, not for the ${design.family} family. Leave it out, to use ML.`;
     throw new OckhamError("reml-generalized", message);
+  }
+  if (design.zero || !["binomial", "poisson", "negative-binomial"].includes(familyChoice(design))) {
+    throw new OckhamError("invalid-option", `The fitter does not take ${design.formula} as ${familyChoice(design)}.`);
   }
   const { exactErrors = true } = options;
   return withGeneralizedModel(design, options, (handle) => {
@@ -39,7 +44,8 @@ export function fitGeneralized(design: Design, reml: boolean, options: SearchOpt
       coefficients: handle.coefficients(),
       covariance,
     });
-    model.theta = theta;
+    model.theta = model.dispersion = theta;
+    if (theta !== null) model.auxiliary = Float64Array.of(1 / theta);
     if (design.random.length) model.quadrature = options.quadrature ?? 1;
     else model.residualDeviance = handle.residualDeviance();
     model.separation = handle.separation();

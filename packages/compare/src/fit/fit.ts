@@ -1,6 +1,6 @@
 /** One model from data and a formula. */
 import { buildDesigns } from "../formula/build-designs.ts";
-import type { Family } from "../formula/design.ts";
+import { type FamilyChoice, isLinear } from "../formula/family.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
 import type { Data } from "../table/table.ts";
 import { fitDesign } from "./fit-design.ts";
@@ -8,11 +8,11 @@ import type { Model } from "./model.ts";
 
 /** How `fit` estimates a model. */
 export interface FitOptions {
-  /** The outcome's distribution. The default is "gaussian". */
-  family?: Family;
+  /** The outcome's distribution, as in "poisson", or with a link, as in "ordinal:probit". The default is "gaussian". */
+  family?: FamilyChoice;
   /** Whether to use REML in place of ML. The default is REML for a Gaussian mixed model, and ML for every other. */
   reml?: boolean;
-  /** The column of precision weights or, for the binomial family, of trials. A row of weight zero is absent. */
+  /** The column of precision weights, trials or repeats, according to the family. A row of weight zero is absent. */
   weights?: string;
   /**
    * The nodes of adaptive Gauss-Hermite quadrature, for a binomial or count model with one random effect. The default,
@@ -35,6 +35,6 @@ export const fitOptionRules: OptionRules<FitOptions> = {
 export function fit(data: Data, formula: string, options: FitOptions = {}): Model {
   checkOptions(options, fitOptionRules);
   const [design] = buildDesigns(data, [formula], { family: options.family, weights: options.weights });
-  const reml = options.reml ?? (design.family === "gaussian" && design.random.length > 0);
+  const reml = options.reml ?? (isLinear(design) && design.random.length > 0);
   return fitDesign(design, { ...options, reml });
 }

@@ -2,17 +2,8 @@
 
 import { addColumns, type TermEffects } from "@ockham/core-wasm";
 import { combineColumns } from "../formula/columns.ts";
-import type { Family } from "../formula/design.ts";
 import type { CodedRows } from "../formula/new-rows.ts";
 import type { Model } from "./model.ts";
-
-/** The inverse of each family's link. */
-export const inverseLink: Record<Family, (eta: number) => number> = {
-  gaussian: (eta) => eta,
-  binomial: (eta) => 1 / (1 + Math.exp(-eta)),
-  poisson: Math.exp,
-  "negative-binomial": Math.exp,
-};
 
 /** A coefficient for every fixed column, with 0 for an aliased one. */
 export function allCoefficients({ design, columns, coefficients }: Model): Float64Array {

@@ -1,5 +1,7 @@
 /** A fitted model. */
-import type { Design, Family } from "../formula/design.ts";
+
+import type { Design } from "../formula/design.ts";
+import type { Family, Link } from "../formula/family.ts";
 import type { Note } from "../notes.ts";
 
 /** A model's size and fit. Smaller criteria are better. */
@@ -48,6 +50,7 @@ export interface VarianceComponent {
 export interface Model extends Criteria {
   formula: string;
   family: Family;
+  link: Link;
   reml: boolean;
   /** Whether the conditions for an optimum were checked and hold, on the boundary too. */
   converged: boolean;
@@ -55,10 +58,18 @@ export interface Model extends Criteria {
   singular: boolean;
   /** How often the optimiser evaluated the deviance. */
   evaluations: number;
-  /** The residual SD; null outside the Gaussian family. */
+  /** The residual SD, of the outcome or of its log; null unless the model is linear. */
   sigma: number | null;
   /** The negative binomial's θ, in the variance μ + μ²/θ. Infinity at the Poisson limit; null in other families. */
   theta: number | null;
+  /** The family's one parameter of spread, such as σ, θ or the gamma's shape; null if it has none. */
+  dispersion: number | null;
+  /** An ordinal model's tₖ, in P(y ≤ k) = F(tₖ − η). They take the place of its intercept. */
+  thresholds: Coefficient[] | null;
+  /** The coefficients of a zero or hurdle part, in log odds of a zero. */
+  zero: Coefficient[] | null;
+  /** The dispersion or thresholds, and then any zero part's coefficients, as the kernel's family takes them. */
+  auxiliary: Float64Array;
   /** The deviance less the saturated model's; null for a Gaussian model or a mixed one. */
   residualDeviance: number | null;
   /** The nodes of adaptive quadrature: 1 for the Laplace approximation, and where the likelihood needs none. */
@@ -68,7 +79,9 @@ export interface Model extends Criteria {
   coefficients: Coefficient[];
   /** The covariance matrix of `coefficients`, row after row. Under separation it holds for finite contrasts only. */
   covariance: Float64Array;
-  /** The column of `design.fixed` that each coefficient belongs to. The other columns are aliased. */
+  /** That of `coefficients` and then `auxiliary`; null in a linear model, where the two are uncorrelated. */
+  jointCovariance: Float64Array | null;
+  /** The column of `design.fixed` that each coefficient belongs to. The others are aliased, or an ordinal's intercept. */
   columns: number[];
   /** One for each of `design.random`. */
   random: VarianceComponent[];

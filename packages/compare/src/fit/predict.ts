@@ -1,13 +1,14 @@
 /** Fitted values, residuals, and predictions for new rows. */
 
 import { addColumns } from "@ockham/core-wasm";
+import { linkOf, linkTable } from "../formula/family.ts";
 import { type CodedRows, codeRows } from "../formula/new-rows.ts";
 import { designTable } from "../formula/rows.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { termEffects } from "./effects.ts";
 import { nullSpace } from "./estimability.ts";
-import { inverseLink, linearPredictor } from "./linear-predictor.ts";
+import { linearPredictor } from "./linear-predictor.ts";
 import type { Model } from "./model.ts";
 
 /** What a prediction includes. */
@@ -71,6 +72,6 @@ function estimableRows(model: Model, { n, fixed }: CodedRows): Uint8Array {
   return estimable;
 }
 
-function onScale({ family }: Model, scale: PredictOptions["scale"]): (eta: number) => number {
-  return inverseLink[scale === "link" ? "gaussian" : family];
+function onScale(model: Model, scale: PredictOptions["scale"]): (eta: number) => number {
+  return (scale === "link" ? linkTable.identity : linkOf(model)).inverse;
 }

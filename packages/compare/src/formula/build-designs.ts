@@ -1,28 +1,32 @@
 /** Applies formulas to a table, on the rows that are complete for all of them. */
+
 import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { type Data, toTable, type Use } from "../table/table.ts";
-import { counted, nearestName, quoted } from "../wording.ts";
+import { counted } from "../wording.ts";
 import type { TermList, Variable } from "./algebra.ts";
 import { numbersOf } from "./arithmetic.ts";
 import { blockCount, codeTerms, columnCount, layOutTerms, requireRoom, tooManyColumns } from "./coding.ts";
-import { type Design, type Family, families, type PartDesign } from "./design.ts";
+import type { Design, PartDesign } from "./design.ts";
 import { columnsOf, type Expression, walk } from "./expression.ts";
+import { checkedFamilies, type FamilyChoice, familyOf, parseFamily } from "./family.ts";
 import { expressionsOf, type Formula, parseFormula, predictorExpressions } from "./formula.ts";
 import { completeRows, droppedRowsNotes, type Frame } from "./frame.ts";
 import { makesFactor } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";
-import { type Outcome, pairOf, readOutcome, weightsOf } from "./outcome.ts";
+import { blankOutcome, type Outcome, pairOf, readOutcome, requireFittingParts, weightsOf } from "./outcome.ts";
 import { buildRandomTerms } from "./random-terms.ts";
 import { reusedLabelNotes } from "./reused-labels.ts";
 
 export interface DesignOptions {
   /** One family for all the models, or one for each. The default is "gaussian". */
-  family?: Family | readonly Family[];
-  /** The column of precision weights, or for the binomial family of trials. A row of weight zero is absent. */
+  family?: FamilyChoice | readonly FamilyChoice[];
+  /** The column of precision weights, trials or repeats, according to the family. A row of weight zero is absent. */
   weights?: string;
   /** For outcomes that are yet to be drawn: the formulas' left sides are not read, and `outcome` is all zeros. */
   withoutOutcome?: boolean;
+  /** The number of categories that such an outcome will have, if it is ordinal. */
+  categories?: number;
   /** More columns that the rows must have a value in, and that the designs keep. */
   alsoColumns?: readonly string[];
 }
@@ -43,7 +47,8 @@ export interface DesignBuilder {
 export function designBuilder(data: Data, texts: readonly string[], options: DesignOptions): DesignBuilder {
   const given = toTable(data);
   const { withoutOutcome } = options;
-  const familyOf = checkedFamilies(options.family ?? "gaussian", texts.length);
+  const chosen = checkedFamilies(options.family ?? "gaussian", texts.length).map(parseFamily);
+  const supportAt = (place: number) => familyOf(chosen[place]).support;
   const weights = options.weights === undefined ? undefined : given.column(options.weights).name;
   const known = { names: given.names, allowsOthers: withoutOutcome, reserved: weights };
   const formulas = texts.map((text) => parseFormula(text, known));
@@ -54,8 +59,8 @@ export function designBuilder(data: Data, texts: readonly string[], options: Des
   if (weights !== undefined) expressions.push({ kind: "name", name: weights, at: 0 });
   for (const name of options.alsoColumns ?? [])
     expressions.push({ kind: "name", name: given.column(name).name, at: 0 });
-  const counts = outcomes.filter((_, place) => familyOf[place] !== "gaussian");
-  const table = given.unscaled(unscaledColumns(formulas, counts, expressions, weights));
+  const bounded = outcomes.filter((_, place) => supportAt(place) !== "real");
+  const table = given.unscaled(unscaledColumns(formulas, bounded, expressions, weights));
   const columns = columnsOf(expressions).map((name) => table.column(name));
   const complete = completeRows(table, columns);
   const use = useOf(formulas, complete.frame, weights !== undefined);
@@ -66,39 +71,45 @@ export function designBuilder(data: Data, texts: readonly string[], options: Des
     ),
     ...droppedRowsNotes(complete, formulas.length),
   ];
-  const binomials = outcomes.filter((_, place) => familyOf[place] === "binomial");
+  const binomials = outcomes.filter((_, place) => supportAt(place) === "successes");
   const frame = withoutEmptyRows(complete.frame, weights, binomials, notes);
   const rowWeights = weights === undefined ? null : frame.numbers(weights);
   const shared = { notes, data: { columns, rowCount: table.rowCount, rowNumbers: table.rowNumbers } };
 
   const build = (formula: Formula, place: number) => {
+    const { family, link } = chosen[place];
+    requireFittingParts(formula, family, rowWeights !== null);
     const outcome = withoutOutcome
-      ? { outcome: new Float64Array(frame.n), weights: rowWeights, outcomeLevels: null }
-      : readOutcome(formula.outcome, familyOf[place], rowWeights, frame);
-    return buildDesign(formula, familyOf[place], outcome, frame, shared);
+      ? blankOutcome(family, frame.n, rowWeights, options.categories)
+      : readOutcome(formula, family, rowWeights, frame);
+    // Thresholds are intercepts, so factors are coded as they are beside one.
+    const intercept = formula.intercept || outcome.categories !== null;
+    return buildDesign({ ...formula, intercept }, { family, link }, outcome, frame, shared);
   };
   return { all: () => formulas.map(build), another: (text) => build(parseFormula(text, known), 0) };
 }
 
 function buildDesign(
   formula: Formula,
-  family: Family,
+  { family, link }: Pick<Design, "family" | "link">,
   outcome: Outcome,
   frame: Frame,
   { data, notes }: Pick<Design, "data" | "notes">,
 ): Design {
   const { intercept, terms, matrix } = buildPart("fixed", formula, frame);
-  const random = buildRandomTerms(formula.random, family, frame);
+  const random = buildRandomTerms(formula.random, { family, zero: formula.zero }, frame);
   return {
     formula: formula.text,
     parsed: formula,
     family,
+    link,
     data,
     n: frame.n,
     rows: frame.rows,
     outcomeName: formula.outcome.label,
     outcome: outcome.outcome,
     outcomeLevels: outcome.outcomeLevels,
+    categories: outcome.categories,
     weights: outcome.weights,
     offset: offsetOf(formula.offsets, frame),
     intercept,
@@ -147,24 +158,9 @@ export function offsetOf(offsets: Variable[], frame: Frame): Float64Array | null
     .reduce((sum, values) => sum.map((value, row) => value + values[row]));
 }
 
-/** One family for each of `count` models. */
-export function checkedFamilies(given: string | readonly string[], count: number): Family[] {
-  const list = Array.isArray(given) ? given : [given];
-  for (const family of list) {
-    if (families.includes(family)) continue;
-    const guess = nearestName(families, String(family));
-    const cure = guess ? `Did you mean ${guess}?` : `The families are ${families.join(", ")}.`;
-    throw new OckhamError("invalid-option", `There is no family ${quoted(String(family))}. ${cure}`);
-  }
-  if (list.length === count) return list;
-  if (list.length === 1) return new Array(count).fill(list[0]);
-  const found = `${list.length} families were given for ${counted(count, "model")}`;
-  throw new OckhamError("invalid-option", `${found}. Give one for all, or one for each.`);
-}
-
 /** The columns whose own units matter, and which are therefore never standardised. */
-function unscaledColumns(formulas: Formula[], counts: Variable[], all: Expression[], weights?: string): string[] {
-  const kept = counts.map((outcome) => outcome.expression);
+function unscaledColumns(formulas: Formula[], outcomes: Variable[], all: Expression[], weights?: string): string[] {
+  const kept = outcomes.map((outcome) => outcome.expression);
   for (const { offsets, random, residual } of formulas) {
     if (residual) expressionsOf([residual.block], kept);
     if (residual?.time) kept.push(residual.time.expression);

@@ -1,18 +1,16 @@
 /** A formula applied to a table: the numbers that the fitter needs, as plain data that can go to a worker. */
+
 import type { BlockMatrix, Clusters, RandomColumns } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import type { Column } from "../table/column.ts";
 import type { RowNumbering } from "../table/table.ts";
 import type { Term, Variable } from "./algebra.ts";
+import type { Family, Link } from "./family.ts";
 import type { Formula, RandomSpecification } from "./formula.ts";
 import type { Learned } from "./frame.ts";
 import type { ZeroSpecification } from "./parts.ts";
 
-/** The distributions that an outcome can have. */
-export const families = ["gaussian", "binomial", "poisson", "negative-binomial"] as const;
-
-/** The distribution of the outcome. */
-export type Family = (typeof families)[number];
+export type { Family };
 
 /** A variable as one term codes it. */
 export interface CodedVariable extends Variable {
@@ -64,6 +62,7 @@ export interface Design {
   formula: string;
   parsed: Formula;
   family: Family;
+  link: Link;
   /** The columns that it read, on all of the table's rows. */
   data: RowNumbering & { columns: Column[] };
   n: number;
@@ -71,14 +70,19 @@ export interface Design {
   rows: Int32Array | null;
   /** The formula's left side, such as `log(rt)`. */
   outcomeName: string;
-  /** For the binomial family, the proportion of successes. */
+  /**
+   * For the binomial kinds, the proportion of successes; for the ordinal family, the category's place from 0; and for a
+   * lognormal model without a hurdle, the logarithm, so that it is a linear model in all but its deviance.
+   */
   outcome: Float64Array;
   /** The failure and the success, where a binomial outcome is a factor. */
   outcomeLevels: string[] | null;
-  /** Positive: precision weights, or for the binomial family the numbers of trials. */
+  /** An ordinal outcome's labels, from the lowest up. */
+  categories: string[] | null;
+  /** Positive: precision weights, trials or repeats, as the family's descriptor says. */
   weights: Float64Array | null;
   offset: Float64Array | null;
-  /** Whether the fixed part has an intercept term, which is then its first column. */
+  /** Whether the fixed part has an intercept term, which is then its first column. An ordinal model always has. */
   intercept: boolean;
   fixed: BlockMatrix;
   /** The fixed terms, without the intercept. */

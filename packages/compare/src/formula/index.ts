@@ -1,2 +1,3 @@
-export type { Design, Family } from "./design.ts";
+export type { Design } from "./design.ts";
+export type { Family, FamilyChoice, Link } from "./family.ts";
 export { formulaColumns } from "./formula.ts";

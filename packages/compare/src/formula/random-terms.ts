@@ -5,7 +5,8 @@ import { counted } from "../wording.ts";
 import { sameClusters } from "./clusters.ts";
 import { codeTerms, columnCount, layOutTerms, requireRoom, tooManyColumns } from "./coding.ts";
 import { fullColumns } from "./columns.ts";
-import type { Family, Grouping, RandomTerm } from "./design.ts";
+import type { Grouping, RandomTerm } from "./design.ts";
+import { familyOf, type WithFamily } from "./family.ts";
 import { printRandomTerm, printTerm, type RandomSpecification } from "./formula.ts";
 import type { Frame } from "./frame.ts";
 import { groupingOf } from "./grouping.ts";
@@ -16,7 +17,7 @@ function unidentified(message: string): OckhamError {
 }
 
 /** A formula's random terms on the frame's rows. */
-export function buildRandomTerms(specifications: RandomSpecification[], family: Family, frame: Frame): RandomTerm[] {
+export function buildRandomTerms(specifications: RandomSpecification[], model: WithFamily, frame: Frame): RandomTerm[] {
   const built: RandomTerm[] = [];
   for (const specification of specifications) {
     const { intercept, correlated } = specification;
@@ -27,7 +28,7 @@ export function buildRandomTerms(specifications: RandomSpecification[], family: 
       const found = `${group.name} has one level in the rows in use, so its variance cannot be estimated`;
       throw unidentified(`${found}. Remove ${printRandomTerm(specification)}.`);
     }
-    if (family === "gaussian" && frame.n <= group.count * width) throw tooManyEffects(specification, group, width);
+    if (familyOf(model).normal && frame.n <= group.count * width) throw tooManyEffects(specification, group, width);
     if (width > formulaLimits.randomColumns) {
       throw tooManyColumns(printRandomTerm(specification), terms, formulaLimits.randomColumns);
     }

@@ -1,7 +1,9 @@
 /** The sampling distribution of a model's fixed effects, by whichever method suits the model. */
+
 import { matrixProduct, OckhamError } from "@ockham/core-wasm";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
+import { isLinear } from "../formula/family.ts";
 import { is, type OptionRules } from "../options.ts";
 import { kenwardRoger } from "./kenward-roger.ts";
 import { type Likelihood, withLikelihood } from "./likelihood.ts";
@@ -31,10 +33,10 @@ export function readable(
   given: Model,
   { df = "satterthwaite" }: DfOption = {},
 ): { model: Model; dfMethod: DfMethod | null } {
-  if (given.family !== "gaussian" && df === "kenward-roger") {
+  if (!isLinear(given) && df === "kenward-roger") {
     throw new OckhamError("invalid-option", "Kenward-Roger's method is for Gaussian models. Leave out --df.");
   }
-  const dfMethod = given.family === "gaussian" && given.random.length > 0 ? df : null;
+  const dfMethod = isLinear(given) && given.random.length > 0 ? df : null;
   if (dfMethod !== "kenward-roger" || given.reml) return { model: given, dfMethod };
   const model = fitDesign(given.design, { reml: true });
   const note = { code: "refitted", message: "The model was refitted by REML, which Kenward-Roger's method needs." };
@@ -67,8 +69,8 @@ export function gaussianCombinations(model: Model, likelihood: Likelihood, dfMet
 }
 
 /** The coefficients' own distribution where nothing about their covariance is approximated further. */
-export function plainSampling({ coefficients, covariance, family, n }: Model): Sampling {
-  const degrees = family === "gaussian" ? n - coefficients.length : Number.POSITIVE_INFINITY;
+export function plainSampling({ coefficients, covariance, design, n }: Model): Sampling {
+  const degrees = isLinear(design) ? n - coefficients.length : Number.POSITIVE_INFINITY;
   return {
     estimate: Float64Array.from(coefficients, ({ estimate }) => estimate),
     covariance,
@@ -78,7 +80,7 @@ export function plainSampling({ coefficients, covariance, family, n }: Model): S
 }
 
 export function combinationsOf(model: Model, dfMethod: DfMethod | null): Combinations {
-  if (model.family !== "gaussian") return (rows) => project(plainSampling(model), rows);
+  if (!isLinear(model)) return (rows) => project(plainSampling(model), rows);
   return withLikelihood(model, (likelihood) => gaussianCombinations(model, likelihood, dfMethod));
 }
 

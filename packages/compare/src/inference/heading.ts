@@ -1,16 +1,15 @@
 /** What every reading of one model says first: which model it is, and how it was fitted. */
 import type { Model } from "../fit/model.ts";
-import type { Family } from "../formula/design.ts";
+import { type FamilyFields, familyFields } from "../formula/family.ts";
 import type { Note } from "../notes.ts";
 
 /** The model that a result is about. */
-export interface ModelHeading {
+export interface ModelHeading extends FamilyFields {
   formula: string;
   /** The formula's left side. */
   outcome: string;
   /** The level that counts as a success, where a binomial outcome is a factor. */
   success: string | null;
-  family: Family;
   mixed: boolean;
   reml: boolean;
   /** The nodes of adaptive quadrature; 1 is the Laplace approximation, or an exact likelihood. */
@@ -19,13 +18,13 @@ export interface ModelHeading {
   notes: Note[];
 }
 
-export function headingOf({ formula, family, reml, quadrature, n, notes, design }: Model): ModelHeading {
+export function headingOf({ formula, reml, quadrature, n, notes, design }: Model): ModelHeading {
   const success = design.outcomeLevels?.[1] ?? null;
   return {
     formula,
     outcome: design.outcomeName,
     success,
-    family,
+    ...familyFields(design),
     mixed: design.random.length > 0,
     reml,
     quadrature,

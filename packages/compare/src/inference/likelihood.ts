@@ -1,8 +1,10 @@
 /** A fitted Gaussian model's likelihood as a function of its covariances, on cross-products that are gathered once. */
+
 import { type LinearHandle, symmetricEigen, withLinearModel } from "@ockham/core-wasm";
 import type { Model } from "../fit/model.ts";
 import { liesWithin } from "../formula/clusters.ts";
 import type { RandomTerm } from "../formula/design.ts";
+import { isLinear } from "../formula/family.ts";
 import { identity } from "./matrix.ts";
 
 /** A random term's covariance Ψ = Σ/σ² at the optimum, for its whitened columns. */
@@ -35,7 +37,7 @@ export interface Likelihood {
 export const AFFORDABLE_WORK = 3e9;
 
 /** A rough count of the operations in one evaluation with its gradient. Terms that cross the largest are dense. */
-export function evaluationWork({ design, coefficients, family, quadrature }: Model): number {
+export function evaluationWork({ design, coefficients, quadrature }: Model): number {
   const columnsOf = ({ group, names }: RandomTerm): number => group.count * names.length;
   const [largest, ...others] = design.random.toSorted((a, b) => columnsOf(b) - columnsOf(a));
   const crossed = others.filter(({ group }) => !liesWithin(largest.group, group) && !liesWithin(group, largest.group));
@@ -45,7 +47,7 @@ export function evaluationWork({ design, coefficients, family, quadrature }: Mod
   const clusters = design.random.reduce((sum, { group, names }) => sum + group.count * perCluster(names.length), 0);
   const factorisation = clusters + (dense + width) ** 3 + design.n * Math.min(dense, 50);
   // A generalised model finds its modes afresh each time, in a few passes over the rows.
-  return family === "gaussian" ? factorisation : 4 * factorisation + design.n * (2000 + 100 * quadrature);
+  return isLinear(design) ? factorisation : 4 * factorisation + design.n * (2000 + 100 * quadrature);
 }
 
 export function termOptima({ design, n, whitenedCovariances }: Model): TermOptimum[] {

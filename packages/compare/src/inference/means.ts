@@ -1,6 +1,8 @@
 /** Estimated marginal means and simple slopes, with comparisons among them. */
+
 import { OckhamError } from "@ockham/core-wasm";
 import type { Model } from "../fit/model.ts";
+import { isLinear } from "../formula/family.ts";
 import type { Note } from "../notes.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
 import { sumOf } from "../sums.ts";
@@ -154,7 +156,7 @@ export function means(fitted: Model, options: MeansOptions = {}): Means {
     throw new OckhamError("not-estimable", "The model has no fixed effects, and so no means.");
   const scale = outcomeScale(model);
   const slopes = grid.trend !== null;
-  const spread = model.family === "gaussian" && !slopes ? rowSpread(model) : null;
+  const spread = isLinear(model) && !slopes ? rowSpread(model) : null;
   const estimator = cellEstimator(model, dfMethod);
   const setting = { options, grid, estimator, adjust, level, scale: slopes ? null : scale, spread };
   const groups = grid.groups.map((cells) => compareWithin(setting, cells));

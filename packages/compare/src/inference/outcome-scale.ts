@@ -1,7 +1,8 @@
 /** The way back from the scale of a model's linear predictor to that of its outcome. */
-import { inverseLink } from "../fit/linear-predictor.ts";
+
 import type { Model } from "../fit/model.ts";
 import { type Expression, spell } from "../formula/expression.ts";
+import { familyOf, linkOf, ratioName } from "../formula/family.ts";
 
 /** What the numbers of a result are called on the two scales. */
 export interface ScaleNames {
@@ -51,17 +52,10 @@ function loggedScale(node: Expression): OutcomeScale | null {
 }
 
 /** Null where the two scales are one. */
-export function outcomeScale({ family, design }: Model): OutcomeScale | null {
-  if (family === "gaussian") return loggedScale(design.parsed.outcome.expression);
-  const inverse = inverseLink[family];
-  const logistic = family === "binomial";
-  const names = logistic
-    ? { link: "log-odds", mean: "Probability", ratio: "Odds ratio" }
-    : { link: "log", mean: "Expected count", ratio: "Rate ratio" };
-  return {
-    names: { ...names, outcome: design.outcomeName },
-    inverse,
-    slope: (eta) => inverse(eta) * (logistic ? 1 - inverse(eta) : 1),
-    ratio: Math.exp,
-  };
+export function outcomeScale({ design }: Model): OutcomeScale | null {
+  if (design.link === "identity") return loggedScale(design.parsed.outcome.expression);
+  const { scale, inverse, slope } = linkOf(design);
+  const { mean, normal } = familyOf(design);
+  const names = { link: scale, mean: mean ?? (normal ? "Geometric mean" : "Mean"), ratio: ratioName(design) };
+  return { names: { ...names, outcome: design.outcomeName }, inverse, slope, ratio: Math.exp };
 }

@@ -2,6 +2,7 @@
 
 import { type RandomEffects, randomEffects } from "../fit/effects.ts";
 import type { Criteria, Model, VarianceComponent } from "../fit/model.ts";
+import { ratioName } from "../formula/family.ts";
 import { checkOptions, is } from "../options.ts";
 import { type SumsOfSquares, sumsOfSquares, type VarianceShares, varianceShares } from "./explained.ts";
 import {
@@ -91,7 +92,7 @@ function explained(model: Model): Partial<Summary> {
   return model.residualDeviance === null ? sumsOfSquares(model) : { residualDeviance: model.residualDeviance };
 }
 
-function coefficientTests({ coefficients, family }: Model, sampling: Sampling, level: number): CoefficientTest[] {
+function coefficientTests({ coefficients, design }: Model, sampling: Sampling, level: number): CoefficientTest[] {
   const tester = waldTester(level);
   return coefficients.map(({ name, estimate, separated }, i) => {
     const test = separated ? UNTESTED : tester({ ...single(sampling, alone(i)), estimate });
@@ -100,7 +101,7 @@ function coefficientTests({ coefficients, family }: Model, sampling: Sampling, l
       ...test,
       estimate,
       ...(separated && { separated }),
-      ...(family !== "gaussian" && { ratio: transformed(test, Math.exp) }),
+      ...(ratioName(design) && { ratio: transformed(test, Math.exp) }),
     };
   });
 }

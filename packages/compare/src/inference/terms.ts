@@ -4,6 +4,7 @@ import { estimablePart, nullSpace, overCoefficients } from "../fit/estimability.
 import type { Model } from "../fit/model.ts";
 import type { CodedTerm, CodedVariable, Design } from "../formula/design.ts";
 import { columnsOf } from "../formula/expression.ts";
+import { isLinear } from "../formula/family.ts";
 import { checkOptions, invalidOption } from "../options.ts";
 import { listed } from "../wording.ts";
 import { combinationsOf, type DfMethod, type DfOption, dfRules, readable, requireConverged } from "./fixed-effects.ts";
@@ -113,7 +114,7 @@ export function terms(fitted: Model, options: TermsOptions = {}): Terms {
   checkOptions(options, { ...dfRules, at: gridValuesRule });
   const { model, dfMethod } = readable(fitted, options);
   requireConverged(model);
-  const test = model.family === "gaussian" ? fTester(model, dfMethod) : likelihoodRatioTester(model);
+  const test = isLinear(model) ? fTester(model, dfMethod) : likelihoodRatioTester(model);
   const factors = factorsOf(model.design);
   const present = presentTerms(model, factors);
   const design = { ...model.design, terms: present };

@@ -1,9 +1,11 @@
 /** The variance of one row on the link scale, split into what the fixed effects, each grouping and the residual give. */
+
 import { crossProducts } from "@ockham/core-wasm";
 import { hasRepeatedRows, observationCount } from "../fit/criteria.ts";
 import type { Model } from "../fit/model.ts";
 import { liesWithin, sameClusters } from "../formula/clusters.ts";
 import type { Design, Grouping } from "../formula/design.ts";
+import { familyOf, linkOf } from "../formula/family.ts";
 import { dot, meanOf, sumOf } from "../sums.ts";
 
 export interface VarianceParts {
@@ -14,8 +16,8 @@ export interface VarianceParts {
 }
 
 /** How many observations each row stands for, as trials or as repeats; null where each is one. */
-export function frequenciesOf({ family, weights }: Design): Float64Array | null {
-  return family === "gaussian" ? null : weights;
+export function frequenciesOf(design: Design): Float64Array | null {
+  return familyOf(design).weights === "precision" ? null : design.weights;
 }
 
 /** The mean and the variance of some values, as they would be if each row were written out that many times. */
@@ -42,13 +44,17 @@ function termVariances({ design, n, random }: Model): number[] {
   });
 }
 
-/** The logistic distribution's variance, and for counts the log-normal approximation at the mean count. */
-function residualVariance({ family, sigma, theta, design }: Model): number {
+/** The family's latent variance at the mean outcome. */
+function residualVariance({ dispersion, design }: Model): number {
   const { weights, outcome } = design;
-  if (family === "gaussian")
-    return (sigma as number) ** 2 * (weights ? meanOf(weights.map((weight) => 1 / weight)) : 1);
-  if (family === "binomial") return Math.PI ** 2 / 3;
-  return Math.log1p(1 / momentsOf(outcome, weights).mean + 1 / (theta ?? Number.POSITIVE_INFINITY));
+  const family = familyOf(design);
+  const { mean } = momentsOf(outcome, frequenciesOf(design));
+  const variance = family.latentVariance({
+    mean,
+    dispersion: dispersion ?? 0,
+    ofLink: linkOf(design).latentVariance ?? 0,
+  });
+  return weights && family.weights === "precision" ? variance * meanOf(weights.map((weight) => 1 / weight)) : variance;
 }
 
 export function varianceParts(model: Model): VarianceParts {

@@ -199,7 +199,11 @@ describe("earlier fits", () => {
 });
 
 test.each([
-  [["score ~ ses", "log(score) ~ ses"], {}, /^different-outcomes: .* score and log\(score\).* Choose the scale first/],
+  [
+    ["score ~ ses", "log(score) ~ ses"],
+    {},
+    /^different-outcomes: .* score and log\(score\).* --family gaussian,lognormal/,
+  ],
   [["absences ~ ses", "absences ~ ses"], { family: ["gaussian", "poisson"] }, /^different-outcomes: .* densities/],
   [["score ~ ses", "score ~ sex"], { reml: true }, /^reml-fixed-effects: Models 1 and 2/],
   [["score ~ ses"], {}, /^invalid-option: .* two or more/],

@@ -1,4 +1,5 @@
 /** A comparison as a paragraph for a paper, in APA style. */
+import { modelKind } from "../../formula/family.ts";
 import type { Summary } from "../../inference/summary.ts";
 import type { Span } from "../../report/document.ts";
 import { apaP, apaZ, formatNumber, sentence } from "../../report/format.ts";
@@ -22,9 +23,9 @@ import {
 
 /** "the intercept-only model", "the age-only model", and otherwise "Model 3". */
 function nickname(models: readonly ModelSupport[], place: number): string {
-  const { parts, mixed, family, intercept } = models[place];
+  const { parts, mixed, intercept } = models[place];
   const simple = intercept && !mixed && parts.length <= 1 && !parts[0]?.includes(" ");
-  return simple && models.every((model) => model.family === family)
+  return simple && models.every((model) => modelKind(model) === modelKind(models[place]))
     ? `the ${parts[0] ?? "intercept"}-only model`
     : modelName(place);
 }

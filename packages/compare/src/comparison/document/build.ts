@@ -1,4 +1,5 @@
 /** A bottom-up search as a document. */
+import { isLinear } from "../../formula/family.ts";
 import { P_COLUMN } from "../../inference/documents/common.ts";
 import { noteBlocks } from "../../report/blocks.ts";
 import type { Block, Document, Span } from "../../report/document.ts";
@@ -64,7 +65,7 @@ function stepSentence(step: BuildStep): Span[] {
 }
 
 function iccText({ icc, selected }: Build): string {
-  return `${selected.family === "gaussian" ? "" : "latent-scale "}ICC = ${formatNumber(icc, "proportion")}`;
+  return `${isLinear(selected) ? "" : "latent-scale "}ICC = ${formatNumber(icc, "proportion")}`;
 }
 
 function apaParagraph(result: Build): Span[] {

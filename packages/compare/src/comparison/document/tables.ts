@@ -1,4 +1,5 @@
 /** The tables and plots of some models' criteria and tests. */
+import { familyChoice } from "../../formula/family.ts";
 import { P_COLUMN } from "../../inference/documents/common.ts";
 import type { Block, Cell, Span, TableColumn, Text } from "../../report/document.ts";
 import { sentence } from "../../report/format.ts";
@@ -22,11 +23,11 @@ const MODEL: Field<ModelSupport> = { label: "Model", read: (_, place) => String(
 const PAIR: Field<PairTest> = { label: "Models", read: ({ models }) => `${models[0] + 1} and ${models[1] + 1}` };
 
 export function modelTable(models: readonly ModelSupport[]): Block[] {
-  const oneFamily = models.every(({ family }) => family === models[0].family);
+  const oneFamily = new Set(models.map(familyChoice)).size === 1;
   return tableOf("Models", models, [
     MODEL,
     { label: "Formula", read: ({ formula }) => [{ code: formula }] },
-    { label: "Family", read: ({ family }) => (oneFamily ? null : family) },
+    { label: "Family", read: (model) => (oneFamily ? null : familyChoice(model)) },
     { label: "Parameters", format: "integer", read: ({ parameters }) => parameters },
   ]);
 }

@@ -1,5 +1,5 @@
 /** Words that the reports on a comparison and on a bottom-up search share. */
-import { MODEL_NAMES } from "../../inference/documents/common.ts";
+import { isLinear, modelKind } from "../../formula/family.ts";
 import type { Span } from "../../report/document.ts";
 import { formatList, formatNumber } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
@@ -37,12 +37,12 @@ export function joined(sentences: readonly (Span[] | string)[]): Span[] {
 export function modelKinds(models: readonly ModelSupport[]): string {
   const mixed = models.filter((model) => model.mixed).length;
   const structure = mixed === 0 ? "regression" : mixed === models.length ? "mixed" : "regression and mixed";
-  return `${formatList([...new Set(models.map(({ family }) => MODEL_NAMES[family]))])} ${structure} models`;
+  return `${formatList([...new Set(models.map(modelKind))])} ${structure} models`;
 }
 
 export function estimatorText({ reml, quadrature }: Setting, models: readonly ModelSupport[]): string {
   if (reml) return "restricted maximum likelihood (REML)";
-  if (!models.some(({ family, mixed }) => mixed && family !== "gaussian")) return "maximum likelihood (ML)";
+  if (!models.some((model) => model.mixed && !isLinear(model))) return "maximum likelihood (ML)";
   const integral =
     quadrature > 1 ? `adaptive Gauss-Hermite quadrature with ${quadrature} nodes` : "Laplace approximation";
   return `maximum likelihood (ML, ${integral})`;

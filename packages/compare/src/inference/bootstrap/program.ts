@@ -1,7 +1,9 @@
 /** Lays out the fits of a replicate for the kernel, and their places in its record. */
+
 import { columnSpan, type FitLink, type FitStep, OckhamError, type Program } from "@ockham/core-wasm";
 import { covarianceParameters } from "../../fit/components.ts";
 import type { Design } from "../../formula/design.ts";
+import { familyOf, isLinear } from "../../formula/family.ts";
 
 /** A record starts with its number of rows. A fit's part has these, and then its estimates and their errors. */
 export const ROWS = 0;
@@ -16,11 +18,11 @@ export interface FittedShape {
 
 export function shapeOf({ formula, family, fixed, random, n, weights }: Design): FittedShape {
   const coefficients = columnSpan(fixed, n, weights).independent.map((column) => fixed.names[column]);
-  if (family === "gaussian" && coefficients.length >= n) {
+  if (isLinear({ family }) && coefficients.length >= n) {
     const message = `${formula} has as many fixed effects as the design has rows (${n}). Add rows, or remove predictors.`;
     throw new OckhamError("too-many-parameters", message);
   }
-  const dispersions = Number(family === "gaussian" || family === "negative-binomial");
+  const dispersions = Number(familyOf({ family }).dispersion !== null);
   return { coefficients, parameters: coefficients.length + covarianceParameters(random) + dispersions };
 }
 

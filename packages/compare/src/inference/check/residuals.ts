@@ -1,11 +1,13 @@
 /** The values for every row that the checks rest on. */
+
 import { type TermEffects, withRandom } from "@ockham/core-wasm";
 import { betaCdf } from "../../distributions/beta.ts";
 import { gammaUpper } from "../../distributions/gamma.ts";
 import { normalQuantile } from "../../distributions/normal.ts";
 import { termEffects } from "../../fit/effects.ts";
-import { inverseLink, linearPredictor } from "../../fit/linear-predictor.ts";
+import { linearPredictor } from "../../fit/linear-predictor.ts";
 import type { Model } from "../../fit/model.ts";
+import { linkOf } from "../../formula/family.ts";
 
 /** All are conditional on the estimated random effects. */
 export interface RowValues {
@@ -65,7 +67,7 @@ export function rowValues(model: Model, seed: number): RowValues {
   const { outcome, weights } = model.design;
   const { family, theta } = distributionOf(model);
   const effects = termEffects(model);
-  const means = linearPredictor(model, effects).map(inverseLink[family]);
+  const means = linearPredictor(model, effects).map(linkOf(model).inverse);
   if (family === "gaussian") {
     const pearson = outcome.map((y, row) => (y - means[row]) * (weights ? Math.sqrt(weights[row]) : 1));
     return { effects, means, pearson, weights, normal: pearson };

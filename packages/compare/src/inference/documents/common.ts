@@ -1,4 +1,5 @@
 /** Wording and columns that the documents about one model share. */
+import { isLinear, modelKind } from "../../formula/family.ts";
 import { estimateColumn, noteBlocks } from "../../report/blocks.ts";
 import type { Block, Cell, Mark, TableColumn } from "../../report/document.ts";
 import { formatList, sentence } from "../../report/format.ts";
@@ -8,34 +9,19 @@ import type { ModelHeading } from "../heading.ts";
 import type { Nesting } from "../nested-factors.ts";
 import type { WaldTest } from "../wald.ts";
 
-export const MODEL_NAMES = {
-  gaussian: "linear",
-  binomial: "logistic",
-  poisson: "Poisson",
-  "negative-binomial": "negative binomial",
-};
-
 export const DF_METHOD_NAMES = { satterthwaite: "Satterthwaite", "kenward-roger": "Kenward-Roger" };
 
-/** What the exponential of a difference on the link scale is called. */
-export function ratioName({ family }: ModelHeading): string {
-  return family === "binomial" ? "Odds ratio" : "Rate ratio";
-}
-
-export function linkScale({ family }: ModelHeading): string {
-  return family === "binomial" ? "log-odds" : "log";
-}
-
-function estimator({ family, mixed, reml, quadrature }: ModelHeading): string {
+function estimator(model: ModelHeading): string {
+  const { mixed, reml, quadrature } = model;
   if (reml) return "restricted maximum likelihood (REML)";
-  if (family === "gaussian" && !mixed) return "least squares (ML)";
+  if (isLinear(model) && !mixed) return "least squares (ML)";
   const approximation = quadrature > 1 ? `adaptive quadrature on ${quadrature} nodes` : "Laplace approximation";
-  return `maximum likelihood (ML${family !== "gaussian" && mixed ? `, ${approximation}` : ""})`;
+  return `maximum likelihood (ML${!isLinear(model) && mixed ? `, ${approximation}` : ""})`;
 }
 
 /** The model, its estimator and its rows in a sentence, and then its notes. `more` ends the sentence. */
 export function openingBlocks(model: ModelHeading, more = ""): Block[] {
-  const kind = `${MODEL_NAMES[model.family]} ${model.mixed ? "mixed model" : "regression"}`;
+  const kind = `${modelKind(model)} ${model.mixed ? "mixed model" : "regression"}`;
   const success = model.success === null ? "" : ` It predicts that ${model.outcome} is ${model.success}.`;
   const text = sentence`The ${kind} ${{ code: model.formula }} was fitted by ${estimator(model)} to ${counted(model.n, "row")}${more}.${success}`;
   return [{ kind: "paragraph", text }, ...noteBlocks(model.notes)];
@@ -64,16 +50,13 @@ export const statisticColumn = (symbol: string): TableColumn => ({
 export const only = <T>(condition: unknown, ...items: T[]): T[] => (condition ? items : []);
 
 /** The columns of an estimate with its interval and its t or z test. */
-export function testColumns({ family }: ModelHeading, estimate: string): TableColumn[] {
-  const test = family === "gaussian" ? [DF_COLUMN, statisticColumn("t")] : [statisticColumn("z")];
+export function testColumns(model: ModelHeading, estimate: string): TableColumn[] {
+  const test = isLinear(model) ? [DF_COLUMN, statisticColumn("t")] : [statisticColumn("z")];
   return [estimateColumn(estimate), SE_COLUMN, ...LIMIT_COLUMNS, ...test, P_COLUMN];
 }
 
-export function testCells(
-  { family }: ModelHeading,
-  { estimate, se, lower, upper, df, statistic, p }: WaldTest,
-): Cell[] {
-  return [estimate, se, lower, upper, ...only(family === "gaussian", df), statistic, p];
+export function testCells(model: ModelHeading, { estimate, se, lower, upper, df, statistic, p }: WaldTest): Cell[] {
+  return [estimate, se, lower, upper, ...only(isLinear(model), df), statistic, p];
 }
 
 export function dfSentence({ dfMethod }: { dfMethod: DfMethod | null }): string[] {

@@ -1,34 +1,26 @@
 /** One fitted model as a document. */
 
 import { penalizedCriteria, standardCriteria } from "../../fit/criteria.ts";
+import { isLinear, linkOf, ratioName } from "../../formula/family.ts";
 import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Cell, Document } from "../../report/document.ts";
 import { formatEstimate, formatList, formatNumber, formatPercent, levelText, sentence } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import type { Summary } from "../summary.ts";
-import {
-  dfSentence,
-  forestMarks,
-  LIMIT_COLUMNS,
-  linkScale,
-  openingBlocks,
-  ratioName,
-  testCells,
-  testColumns,
-} from "./common.ts";
+import { dfSentence, forestMarks, LIMIT_COLUMNS, openingBlocks, testCells, testColumns } from "./common.ts";
 import { effectPlots, varianceBlocks } from "./random-effects.ts";
 
 const R_SQUARED = [{ italic: "R" }, "²"];
 
 function coefficientTable(summary: Summary): Block {
-  const gaussian = summary.family === "gaussian";
+  const linear = isLinear(summary);
   const columns = [{ label: "Term" }, ...testColumns(summary, "Estimate")];
   const rows = summary.coefficients.map((test): Cell[] => {
     const cells = testCells(summary, test);
     return [test.name, ...(test.separated ? cells.with(0, "diverges") : cells)];
   });
-  const limits = `Lower and Upper bound the ${levelText(summary.level)} ${gaussian ? "confidence" : "Wald"} interval.`;
-  const scale = gaussian ? "" : ` Estimates are on the ${linkScale(summary)} scale.`;
+  const limits = `Lower and Upper bound the ${levelText(summary.level)} ${linear ? "confidence" : "Wald"} interval.`;
+  const scale = summary.link === "identity" ? "" : ` Estimates are on the ${linkOf(summary).scale} scale.`;
   return {
     kind: "table",
     caption: summary.mixed ? "Fixed effects" : "Coefficients",
@@ -47,7 +39,7 @@ function ratioTable(summary: Summary): Block[] {
     ratio ? [[name, ratio.estimate, ratio.lower, ratio.upper]] : [],
   );
   if (rows.length === 0) return [];
-  const columns = [{ label: "Term" }, estimateColumn(ratioName(summary)), ...LIMIT_COLUMNS];
+  const columns = [{ label: "Term" }, estimateColumn(`${ratioName(summary)}`), ...LIMIT_COLUMNS];
   const within = summary.mixed ? " Each compares rows that have the same random effects." : "";
   const footnote = `The exponentials of the estimates and of their ${levelText(summary.level)} intervals.${within}`;
   return [{ kind: "table", caption: `${ratioName(summary)}s`, columns, rows, footnote }];
@@ -56,18 +48,19 @@ function ratioTable(summary: Summary): Block[] {
 function coefficientPlot(summary: Summary): Block[] {
   const effects = effectsOf(summary).filter(({ se }) => se !== null);
   if (effects.length === 0) return [];
-  const log = summary.family !== "gaussian";
+  const ratio = ratioName(summary);
+  const log = ratio !== null;
   const marks = forestMarks(
     effects.map((effect) => ({ label: effect.name, ...(effect.ratio ?? effect) })),
     log ? 1 : 0,
   );
-  const caption = `${log ? `${ratioName(summary)}s` : "Coefficients"} with their ${levelText(summary.level)} intervals`;
+  const caption = `${log ? `${ratio}s` : "Coefficients"} with their ${levelText(summary.level)} intervals`;
   return [
     {
       kind: "plot",
       id: "coefficients",
       caption,
-      x: { label: log ? ratioName(summary) : "Estimate", log },
+      x: { label: ratio ?? "Estimate", log },
       y: { label: "" },
       marks,
     },
@@ -101,7 +94,7 @@ function explainedParagraphs(summary: Summary): Block[] {
     );
   }
   if (icc && r2Marginal !== undefined && r2Conditional !== undefined) {
-    const start = summary.family === "gaussian" ? "The" : "On the latent scale, the";
+    const start = isLinear(summary) ? "The" : "On the latent scale, the";
     texts.push(
       sentence`${start} fixed effects explain ${formatPercent(r2Marginal)} of the variance (marginal ${R_SQUARED} = ${share(r2Marginal)}), and with the random effects ${formatPercent(r2Conditional)} (conditional ${R_SQUARED} = ${share(r2Conditional)}). Of the variance that the fixed effects leave, ${formatPercent(icc.adjusted)} lies between clusters (adjusted ICC = ${share(icc.adjusted)}; unadjusted ICC = ${share(icc.unadjusted)}).`,
     );

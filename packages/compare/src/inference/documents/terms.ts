@@ -1,4 +1,5 @@
 /** The tests of a model's terms as a document. */
+import { isLinear } from "../../formula/family.ts";
 import type { Block, Cell, Document, Span, TableColumn } from "../../report/document.ts";
 import { apaChiSquare, apaF, formatList, formatNumber, sentence } from "../../report/format.ts";
 import type { HeldCovariate, Terms, TermTest } from "../terms.ts";
@@ -40,10 +41,10 @@ function codingFootnote({ held, nested }: Terms): Span[] {
 }
 
 function termTable(result: Terms): Block {
-  const { family, dfMethod, held } = result;
+  const { dfMethod, held } = result;
   const terms = result.terms.map((test) => ({ ...test, term: test.term + placeOf(test, held) }));
   const coding = codingFootnote(result);
-  if (family !== "gaussian") {
+  if (!isLinear(result)) {
     const columns = [{ label: "Term" }, { label: "χ²", format: { decimals: 2 } }, DF_COLUMN, P_COLUMN];
     const rows = terms.map(({ term, statistic, df1, p }): Cell[] => [term, statistic, df1, p]);
     return { kind: "table", caption: "Type III likelihood-ratio tests", columns, rows, footnote: coding };

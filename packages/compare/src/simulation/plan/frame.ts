@@ -1,9 +1,11 @@
 /** Puts together a condition's rows and formulas, and refuses those that do not suit each other. */
+
 import { requireSameOutcome } from "../../comparison/guards.ts";
 import { isCount } from "../../fit/draw.ts";
-import { buildDesigns, checkedFamilies } from "../../formula/build-designs.ts";
+import { buildDesigns } from "../../formula/build-designs.ts";
 import type { Family } from "../../formula/design.ts";
 import { columnsOf } from "../../formula/expression.ts";
+import { checkedFamilies } from "../../formula/family.ts";
 import { type Formula, parseFormula, predictorExpressions } from "../../formula/formula.ts";
 import { Frame } from "../../formula/frame.ts";
 import { pairOf } from "../../formula/outcome.ts";
@@ -28,7 +30,7 @@ export interface Framed {
 
 /** The truth's family, then each model's. */
 function familiesOf({ family, models, truth, reml }: Settings): Family[] {
-  const fitted = inField(["family"], () => checkedFamilies(family, models.length));
+  const fitted = inField(["family"], () => checkedFamilies(family, models.length) as Family[]);
   if (reml && fitted.some((own) => own !== "gaussian")) {
     throw new FieldError(["reml"], "REML is for Gaussian models. Leave this out.", "reml-generalized");
   }

@@ -1,6 +1,5 @@
 /** The fields of a study file. docs/study.schema.json is made from this. */
 import * as z from "zod";
-import { families } from "../../formula/design.ts";
 import type { Data } from "../../table/table.ts";
 
 /** The newest form of study file that this release reads. */
@@ -15,7 +14,7 @@ const correlation = z.number().min(-1).max(1);
 const level = z.number().gt(0).lt(1);
 const name = z.string().min(1);
 const names = z.array(name);
-const family = z.enum(families);
+const family = z.enum(["gaussian", "binomial", "poisson", "negative-binomial"]);
 const redraw = z.boolean().describe("Whether it is drawn anew in each replicate.");
 
 const data = z.union([

@@ -23,13 +23,14 @@ export interface Estimates {
 
 export function assembleModel(design: Design, handle: MixedHandle, estimates: Estimates): Model {
   const { stop, reml, sigma, covariance } = estimates;
-  const columns = handle.columns();
+  const independent = handle.columns();
+  const columns = design.categories ? independent.slice(1) : independent;
   const relativeCovariances = handle.covariances(false);
   const random = varianceComponents(design.random, relativeCovariances, (sigma ?? 1) ** 2);
   const notes = [...design.notes];
-  if (columns.length < design.fixed.names.length) {
+  if (independent.length < design.fixed.names.length) {
     requireOrdinarySizes(design.fixed);
-    notes.push(aliasedNote(design.fixed.names, columns));
+    notes.push(aliasedNote(design.fixed.names, independent));
   }
   if (stop !== "optimal") notes.push(stopNote(design, stop));
   if (handle.flatTerm() >= 0) notes.push(flatNote(design.random[handle.flatTerm()]));

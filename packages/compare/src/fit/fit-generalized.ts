@@ -1,13 +1,14 @@
-/** Fits a binomial or count model, plain or mixed. */
+/** Fits a model that is not linear, plain or mixed. */
 
 import { OckhamError, type SearchOptions, withGeneralizedModel } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
-import { familyChoice } from "../formula/family.ts";
+import { familyFields, familyOf, modelKind } from "../formula/family.ts";
 import { assembleModel } from "./assemble.ts";
+import { markSeparated, nameAuxiliary, requireDeterminedParts, withoutExtraZeros } from "./auxiliary.ts";
 import { generalizedNotes } from "./generalized-notes.ts";
 import type { Model, Separation } from "./model.ts";
 
-/** What a Gaussian model has no use for. */
+/** What a linear model has no use for. */
 export interface GeneralizedOptions {
   /** The nodes of adaptive Gauss-Hermite quadrature. The default, 1, is the Laplace approximation. */
   quadrature?: number;
@@ -17,48 +18,65 @@ export interface GeneralizedOptions {
 
 export function fitGeneralized(design: Design, reml: boolean, options: SearchOptions & GeneralizedOptions): Model {
   if (reml) {
-    const message = `REML is defined for Gaussian models only, not for the ${design.family} family. Leave it out, to use ML.`;
+    const kind = modelKind(familyFields(design));
+    const message = `REML is defined for linear models only, not for this ${kind} model. Leave it out, to use ML.`;
     throw new OckhamError("reml-generalized", message);
   }
-  if (design.zero || !["binomial", "poisson", "negative-binomial"].includes(familyChoice(design))) {
-    throw new OckhamError("invalid-option", `The fitter does not take ${design.formula} as ${familyChoice(design)}.`);
-  }
+  requireDeterminedParts(design);
   const { exactErrors = true } = options;
   return withGeneralizedModel(design, options, (handle) => {
     const stop = handle.search(options);
-    const theta = handle.parameters().length ? 1 / handle.parameters()[0] : null;
-    const size = handle.columns().length;
-    const joint = handle.jointCovariance(exactErrors);
-    const stride = Math.sqrt(joint.length);
-    const covariance = Float64Array.from(
-      { length: size * size },
-      (_, at) => joint[Math.floor(at / size) * stride + (at % size)],
-    );
+    // An ordinal model's thresholds stand for its intercept.
+    const first = design.categories ? 1 : 0;
+    const coefficients = handle.coefficients().slice(first);
+    const parameters = handle.parameters();
+    const auxiliary = design.zero && handle.noExtraZeros() ? withoutExtraZeros(design.zero, parameters) : parameters;
+    const whole = handle.jointCovariance(exactErrors);
+    const covariance = squareBlock(whole, first, coefficients.length);
     // The search judges the optimum by an approximate Hessian. The whole one can still show that it is none.
     const refuted = stop === "optimal" && exactErrors && covariance.some(Number.isNaN);
     const model = assembleModel(design, handle, {
       stop: refuted ? "stalled" : stop,
       reml,
       sigma: null,
-      otherParameters: theta === null ? 0 : 1,
-      coefficients: handle.coefficients(),
+      otherParameters: auxiliary.length,
+      coefficients,
       covariance,
     });
-    model.theta = model.dispersion = theta;
-    if (theta !== null) model.auxiliary = Float64Array.of(1 / theta);
-    if (design.random.length) model.quadrature = options.quadrature ?? 1;
-    else model.residualDeviance = handle.residualDeviance();
-    model.separation = handle.separation();
-    if (model.separation) markSeparated(model, model.separation);
+    model.auxiliary = auxiliary;
+    model.jointCovariance = squareBlock(whole, first, coefficients.length + auxiliary.length);
+    model.quadrature = handle.nodes();
+    if (hasResidualDeviance(design)) model.residualDeviance = handle.residualDeviance();
+    const separation = handle.separation();
+    if (separation) separate(model, separation, first);
+    nameAuxiliary(model, model.jointCovariance);
+    // The thresholds carry an intercept that diverges.
+    if (separation?.directions.some(([intercept]) => intercept !== 0)) model.thresholds?.forEach(markSeparated);
     model.notes.push(...generalizedNotes(model));
     return model;
   });
 }
 
-function markSeparated({ coefficients }: Model, { directions }: Separation): void {
-  coefficients.forEach((coefficient, j) => {
-    if (directions.every((direction) => direction[j] === 0)) return;
-    coefficient.se = Number.POSITIVE_INFINITY;
-    coefficient.separated = true;
-  });
+/** The `size` rows and columns from `first` on, with zeros for any that the matrix lacks. */
+function squareBlock(matrix: Float64Array, first: number, size: number): Float64Array {
+  const stride = Math.round(Math.sqrt(matrix.length));
+  const block = new Float64Array(size * size);
+  for (let i = first; i < Math.min(stride, first + size); i++) {
+    block.set(matrix.subarray(i * stride + first, i * stride + Math.min(stride, first + size)), (i - first) * size);
+  }
+  return block;
+}
+
+/** It is for the plain models whose residual deviance is about χ², as their variance follows from their mean. */
+function hasResidualDeviance(design: Design): boolean {
+  const { density, support, dispersion } = familyOf(design);
+  const known = dispersion === null || dispersion.name === "theta";
+  return design.random.length === 0 && !design.zero && !density && support !== "categories" && known;
+}
+
+/** The kernel's directions are over all columns, the `first` of which may have no coefficient. */
+function separate(model: Model, { rows, directions }: Separation, first: number): void {
+  const own = directions.map((direction) => direction.slice(first));
+  model.separation = { rows, directions: own };
+  model.coefficients.filter((_, j) => own.some((direction) => direction[j] !== 0)).forEach(markSeparated);
 }

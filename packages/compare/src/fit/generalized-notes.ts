@@ -1,8 +1,13 @@
-/** What a binomial or count fit says about separation, the Poisson limit, and a Laplace approximation that may be poor. */
+/** What a generalised fit says about separation, its family's boundaries, and a Laplace approximation that may be poor. */
+
 import type { Clusters } from "@ockham/core-wasm";
+import { familyOf, familyTable } from "../formula/family.ts";
 import type { Note } from "../notes.ts";
 import { counted, listed } from "../wording.ts";
-import type { Model, Separation } from "./model.ts";
+import { lacksExtraZeros } from "./auxiliary.ts";
+import type { Coefficient, Model, Separation } from "./model.ts";
+
+const STILL_VALID = "The deviance is its finite limit, so criteria and likelihood-ratio tests still apply.";
 
 /** With fewer trials than this in the average cluster, Laplace's estimates are biased if the variance is wide. */
 const FEW_TRIALS = 10;
@@ -13,27 +18,66 @@ const VERY_WIDE = 9;
 export function generalizedNotes(model: Model): Note[] {
   const notes: Note[] = [];
   if (model.separation) notes.push(separationNote(model, model.separation));
-  if (model.theta === Number.POSITIVE_INFINITY) {
-    const found = `${model.design.outcomeName} varies no more than a Poisson count, so θ is infinite`;
-    notes.push({
-      code: "poisson-limit",
-      message: `${found}. The Poisson model fits as well, with one parameter less.`,
-    });
-  }
-  if (model.family === "binomial") notes.push(...clusterNotes(model));
+  notes.push(...divergenceNotes(model), ...limitNotes(model));
+  if (familyOf(model).support === "successes") notes.push(...clusterNotes(model));
   return notes;
 }
 
+/** A fit on a boundary is a result: a simpler family serves. */
+function limitNotes(model: Model): Note[] {
+  const { outcomeName } = model.design;
+  const { limit, dispersion, label } = familyOf(model);
+  const notes: Note[] = [];
+  if (limit && dispersion && model.auxiliary[0] === 0) {
+    const simpler = familyTable[limit].label;
+    const found = `${outcomeName} varies no more than a ${simpler} count, so ${dispersion.symbol} is ${dispersion.reciprocal ? "infinite" : "0"}`;
+    notes.push({
+      code: `${limit}-limit`,
+      message: `${found}. The ${simpler} model fits as well, with one parameter less.`,
+    });
+  }
+  if (lacksExtraZeros(model)) {
+    const found = `${outcomeName} has no more zeros than the ${label} family gives, so the probability of an extra one is 0`;
+    notes.push({ code: "no-extra-zeros", message: `${found}. The model without the zero part fits as well.` });
+  }
+  return notes;
+}
+
+/** For what diverges beside a separation of the fixed effects alone. */
+function divergenceNotes(model: Model): Note[] {
+  const { design, coefficients, thresholds, zero, separation } = model;
+  const note = (found: string, all: Coefficient[], cure: string): Note[] => {
+    const names = divergent(all);
+    return names.length > 0
+      ? [{ code: "separation", message: `${found}, so ${lackEstimates(names)}. ${STILL_VALID} ${cure}` }]
+      : [];
+  };
+  if (thresholds && !separation) {
+    const found = `The predictors split the categories of ${design.outcomeName} perfectly (separation)`;
+    return note(
+      found,
+      [...coefficients, ...thresholds],
+      "For finite estimates, merge categories or remove the predictor.",
+    );
+  }
+  if (!zero || lacksExtraZeros(model)) return [];
+  const event = design.zero?.kind === "zero" ? "an extra zero" : "a zero";
+  const found = `In the ${design.zero?.kind} part, the probability of ${event} is 0 or 1 for some rows (separation)`;
+  return note(found, zero, "For finite estimates, merge the levels concerned or remove the predictor from that part.");
+}
+
+const divergent = (all: Coefficient[]): string[] => all.filter(({ separated }) => separated).map(({ name }) => name);
+
+const lackEstimates = (names: string[]): string =>
+  `${listed(names)} ${names.length === 1 ? "has no finite estimate" : "have no finite estimates"} and no Wald test`;
+
 function separationNote({ coefficients, design }: Model, { rows }: Separation): Note {
-  const names = coefficients.filter(({ separated }) => separated).map(({ name }) => name);
   const where = rows === design.n ? "every row" : counted(rows, "row");
-  const verdict = names.length === 1 ? "has no finite estimate" : "have no finite estimates";
   return {
     code: "separation",
     message:
-      `${design.outcomeName} is predicted perfectly in ${where} (separation), so ${listed(names)} ${verdict} and no ` +
-      "Wald test. The deviance is its finite limit, so criteria and likelihood-ratio tests still apply. " +
-      "For finite estimates, merge the levels concerned or remove the predictor.",
+      `${design.outcomeName} is predicted perfectly in ${where} (separation), so ${lackEstimates(divergent(coefficients))}. ` +
+      `${STILL_VALID} For finite estimates, merge the levels concerned or remove the predictor.`,
   };
 }
 

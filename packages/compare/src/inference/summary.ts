@@ -2,7 +2,7 @@
 
 import { type RandomEffects, randomEffects } from "../fit/effects.ts";
 import type { Criteria, Model, VarianceComponent } from "../fit/model.ts";
-import { ratioName } from "../formula/family.ts";
+import { isLinear, ratioName } from "../formula/family.ts";
 import { checkOptions, is } from "../options.ts";
 import { type SumsOfSquares, sumsOfSquares, type VarianceShares, varianceShares } from "./explained.ts";
 import {
@@ -89,7 +89,8 @@ function readLikelihood(model: Model, dfMethod: DfMethod | null, level: number |
 /** Under separation the fixed part has no finite variance, and so no share. */
 function explained(model: Model): Partial<Summary> {
   if (model.random.length > 0) return model.separation ? {} : varianceShares(model);
-  return model.residualDeviance === null ? sumsOfSquares(model) : { residualDeviance: model.residualDeviance };
+  if (isLinear(model)) return sumsOfSquares(model);
+  return model.residualDeviance === null ? {} : { residualDeviance: model.residualDeviance };
 }
 
 function coefficientTests({ coefficients, design }: Model, sampling: Sampling, level: number): CoefficientTest[] {

@@ -42,7 +42,7 @@ export class Ordinal extends Family {
     for (let i = 0; i < out.length; i++) {
       const lower = this.bounds[this.categories[i]];
       const upper = this.bounds[this.categories[i] + 1];
-      out[i] = 0.25 * (max(lower, upper - 2) + min(upper, lower + 2));
+      out[i] = 0.25 * (isFinite(lower) ? lower : upper - 2) + 0.25 * (isFinite(upper) ? upper : lower + 2);
     }
   }
 

@@ -6,12 +6,14 @@ import { addItems, columnPairs } from "./lists.ts";
 import { addModelOptions, loadModelData, type ModelFlags, modelOptions } from "./model-options.ts";
 import { addOutputOptions, type OutputOptions } from "./output.ts";
 
-export type ModelCommandFlags = ModelFlags & OutputOptions & { df?: DfMethod; level?: number };
+export type ModelCommandFlags = ModelFlags & OutputOptions & { df?: DfMethod; cluster?: string; level?: number };
 
-export function dfOption(): Option {
-  return new Option("--df <method>", "degrees of freedom for a Gaussian mixed model (default: satterthwaite)").choices(
-    dfMethods,
-  );
+/** Adds --df and --cluster. */
+export function addDfOptions(command: Command): Command {
+  const help = "a Gaussian model's tests; cr2 is cluster-robust (default: satterthwaite)";
+  return command
+    .addOption(new Option("--df <method>", help).choices(dfMethods))
+    .option("--cluster <column>", "give cluster-robust standard errors over these clusters");
 }
 
 export function levelOption(): Option {
@@ -37,6 +39,8 @@ export function onModel<Flags extends ModelCommandFlags>(
     .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
     .argument("<formula>", 'the model, such as "score ~ ses + (1 | school)"');
   addOutputOptions(addModelOptions(command)).action(async (path: string, formula: string, flags: Flags) => {
-    await report(fit(await loadModelData(path, [formula], flags), formula, modelOptions(flags)), flags);
+    const { cluster } = flags;
+    const data = await loadModelData(path, [formula], flags, cluster === undefined ? [] : [cluster]);
+    await report(fit(data, formula, { ...modelOptions(flags), cluster }), flags);
   });
 }

@@ -77,7 +77,12 @@ export function modelOptions<Families = FamilyChoice>(
 }
 
 /** Reads the columns that the formulas and the weights need. A broken formula is refused before the file is opened. */
-export function loadModelData(path: string, formulas: readonly string[], flags: ModelFlags<unknown>): Promise<Table> {
-  const columns = formulas.flatMap(formulaColumns);
+export function loadModelData(
+  path: string,
+  formulas: readonly string[],
+  flags: ModelFlags<unknown>,
+  others: string[] = [],
+): Promise<Table> {
+  const columns = [...formulas.flatMap(formulaColumns), ...others];
   return loadData(path, flags, flags.weights === undefined ? columns : [...columns, flags.weights]);
 }

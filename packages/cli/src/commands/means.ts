@@ -4,7 +4,7 @@ import { type MeansOptions, means, meansDocument } from "@ockham/compare";
 import { adjustments } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addItems } from "../lists.ts";
-import { addValues, dfOption, levelOption, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { addDfOptions, addValues, levelOption, type ModelCommandFlags, onModel } from "../model-command.ts";
 import { emit } from "../output.ts";
 
 const EXAMPLES = `
@@ -46,14 +46,13 @@ export function register(program: Command): void {
     .option("--versus <level>", "compare each level with this one")
     .option("--interaction", "test the differences of differences among the columns of --of")
     .addOption(new Option("--adjust <method>", ADJUST).choices(adjustments))
-    .addOption(dfOption())
     .addOption(levelOption())
     .addHelpText("after", EXAMPLES)
     .hook("preAction", (_, called) => {
       const { of, trend } = called.opts<MeansOptions>();
       if (!of && !trend) called.error("error: name a factor with --of, or a slope's covariate with --trend");
     });
-  onModel<ModelCommandFlags & MeansOptions>(command, (model, flags) => {
+  onModel<ModelCommandFlags & MeansOptions>(addDfOptions(command), (model, flags) => {
     const { of, by, trend, at, contrast, versus, interaction, adjust, df, level } = flags;
     return emit(
       means(model, { of, by, trend, at, contrast, versus, interaction, adjust, df, level }),

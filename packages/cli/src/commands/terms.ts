@@ -1,7 +1,7 @@
 /** `ockham terms`: Type III tests. */
 import { type TermsOptions, terms, termsDocument } from "@ockham/compare";
 import type { Command } from "commander";
-import { addValues, dfOption, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { addDfOptions, addValues, type ModelCommandFlags, onModel } from "../model-command.ts";
 import { emit } from "../output.ts";
 
 const EXAMPLES = `
@@ -22,9 +22,8 @@ export function register(program: Command): void {
       "test the terms that interact with this covariate here (default: its mean)",
       addValues,
     )
-    .addOption(dfOption())
     .addHelpText("after", EXAMPLES);
-  onModel<ModelCommandFlags & TermsOptions>(command, (model, flags) =>
+  onModel<ModelCommandFlags & TermsOptions>(addDfOptions(command), (model, flags) =>
     emit(terms(model, { df: flags.df, at: flags.at }), termsDocument, flags),
   );
 }

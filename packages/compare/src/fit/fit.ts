@@ -2,7 +2,7 @@
 import { buildDesigns } from "../formula/build-designs.ts";
 import { type FamilyChoice, isLinear } from "../formula/family.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
-import type { Data } from "../table/table.ts";
+import { type Data, toTable } from "../table/table.ts";
 import { fitDesign } from "./fit-design.ts";
 import type { Model } from "./model.ts";
 
@@ -21,6 +21,12 @@ export interface FitOptions {
   quadrature?: number;
 }
 
+/** For a model whose tests are to be cluster-robust. */
+export interface ClusterOption {
+  /** The column of independent clusters. With it, `summarize`, `terms` and `means` default to `df: "cr2"`. */
+  cluster?: string;
+}
+
 export const fitOptionRules: OptionRules<FitOptions> = {
   family: is.text,
   reml: is.flag,
@@ -32,9 +38,13 @@ export const fitOptionRules: OptionRules<FitOptions> = {
  * Fits a formula such as `y ~ x + (1 + x | g)` to the rows that are complete for it. The call is synchronous and
  * leaves nothing to free. The model refers to the data's arrays, so do not change them while you use it.
  */
-export function fit(data: Data, formula: string, options: FitOptions = {}): Model {
-  checkOptions(options, fitOptionRules);
-  const [design] = buildDesigns(data, [formula], { family: options.family, weights: options.weights });
+export function fit(data: Data, formula: string, options: FitOptions & ClusterOption = {}): Model {
+  checkOptions(options, { ...fitOptionRules, cluster: is.column });
+  const table = toTable(data);
+  const alsoColumns = options.cluster === undefined ? [] : [table.column(options.cluster).name];
+  const [design] = buildDesigns(table, [formula], { family: options.family, weights: options.weights, alsoColumns });
   const reml = options.reml ?? (isLinear(design) && design.random.length > 0);
-  return fitDesign(design, { ...options, reml });
+  const model = fitDesign(design, { ...options, reml });
+  if (alsoColumns.length > 0) [model.cluster] = alsoColumns;
+  return model;
 }

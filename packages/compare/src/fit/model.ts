@@ -89,6 +89,8 @@ export interface Model extends Criteria {
   relativeCovariances: Float64Array;
   /** The same for the terms' whitened columns, where the optimiser works. */
   whitenedCovariances: Float64Array;
+  /** The column of the clusters for cluster-robust standard errors, if `fit` was given one. */
+  cluster?: string;
   notes: Note[];
   design: Design;
 }

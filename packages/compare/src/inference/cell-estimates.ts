@@ -1,10 +1,10 @@
 /** The estimates of weighted sums of a grid's cells, where the data determine them. */
 import { CANCELLED, type NullVector, nullSpace, overCoefficients } from "../fit/estimability.ts";
 import type { Model } from "../fit/model.ts";
-import { combinationsOf, type DfMethod } from "./fixed-effects.ts";
+import { combinationsOf, type Reading } from "./fixed-effects.ts";
 import { stack } from "./matrix.ts";
 import type { GridCell } from "./means-grid.ts";
-import { type Sum, single } from "./sampling.ts";
+import type { Sum } from "./sampling.ts";
 import type { Estimate } from "./wald.ts";
 
 /** For some cells, gives any sum of them; null if it is not estimable, or is fixed by the model. */
@@ -31,19 +31,20 @@ function cancels(cells: GridCell[], sum: Sum, direction: NullVector): boolean {
   return Math.abs(total) <= CANCELLED * size;
 }
 
-export function cellEstimator(model: Model, dfMethod: DfMethod | null): CellEstimator {
-  const combinations = combinationsOf(model, dfMethod);
+export function cellEstimator(reading: Reading): CellEstimator {
+  const { model } = reading;
+  const combinations = combinationsOf(reading);
   const free = freeDirections(model);
   const eachColumn = model.columns.map((column) => [{ column, weight: 1 }]);
   return (cells) => {
-    const sampling = combinations(stack(cells.map(({ row }) => overCoefficients(model, row))));
+    const estimates = combinations(stack(cells.map(({ row }) => overCoefficients(model, row))));
     return (sum) => {
       if (!free.every((direction) => cancels(cells, sum, direction))) return null;
       // Such as a difference of differences in a model without the interaction.
       if (eachColumn.every((direction) => cancels(cells, sum, direction))) return null;
-      const value = single(sampling, sum);
+      const value = estimates.of(sum);
       for (const { place, weight } of sum) value.estimate += weight * cells[place].offset;
-      return value.se > 0 ? value : null;
+      return value.se > 0 && value.df > 0 ? value : null;
     };
   };
 }

@@ -4,49 +4,86 @@ import { matrixProduct, OckhamError } from "@ockham/core-wasm";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
 import { isLinear } from "../formula/family.ts";
-import { is, type OptionRules } from "../options.ts";
+import { invalidOption, is, type OptionRules } from "../options.ts";
+import { clusterRobust } from "./cluster-robust.ts";
+import { independentClusters } from "./cluster-sums.ts";
 import { kenwardRoger } from "./kenward-roger.ts";
 import { type Likelihood, withLikelihood } from "./likelihood.ts";
 import { stack, transpose } from "./matrix.ts";
-import { type FTest, jointTest, project, type Sampling } from "./sampling.ts";
+import { type FTest, jointTest, project, type Sampling, type Sum, single } from "./sampling.ts";
 import { satterthwaiteSensitivities } from "./satterthwaite.ts";
+import type { Estimate } from "./wald.ts";
 
-/** The methods for a Gaussian mixed model's denominator degrees of freedom. */
-export const dfMethods = ["satterthwaite", "kenward-roger"] as const;
+/** The methods for a Gaussian model's standard errors and denominator degrees of freedom. */
+export const dfMethods = ["satterthwaite", "kenward-roger", "cr2"] as const;
 
-/** A method for a Gaussian mixed model's denominator degrees of freedom. */
+/** A method for a Gaussian model's standard errors and denominator degrees of freedom. */
 export type DfMethod = (typeof dfMethods)[number];
 
-/** How tests and intervals allow for estimated variance components. */
+/** How tests and intervals allow for clusters. */
 export interface DfOption {
-  /** For Gaussian mixed models. Kenward-Roger refits an ML fit by REML. Default: "satterthwaite". */
+  /**
+   * For Gaussian models. Kenward-Roger refits an ML fit by REML, and "cr2" is cluster-robust. The default is
+   * "satterthwaite", or "cr2" where the model was fitted with a `cluster`.
+   */
   df?: DfMethod;
 }
 
 export const dfRules: OptionRules<DfOption> = { df: is.oneOf(dfMethods) };
 
-/** Gives the distribution of linear combinations of a model's coefficients, one a row. */
-export type Combinations = (rows: Float64Array) => Sampling;
+/** How a result's tests were made. */
+export interface Method {
+  /** Null where the tests are exact, or asymptotic. */
+  dfMethod: DfMethod | null;
+  /** The clusters of cluster-robust standard errors. */
+  clusters: { name: string; count: number } | null;
+}
 
-/** The fit that a reading rests on, and the df method that applies to it. */
-export function readable(
-  given: Model,
-  { df = "satterthwaite" }: DfOption = {},
-): { model: Model; dfMethod: DfMethod | null } {
-  if (!isLinear(given) && df === "kenward-roger") {
-    throw new OckhamError("invalid-option", "Kenward-Roger's method is for Gaussian models. Leave out --df.");
+/** Some linear combinations of a model's coefficients: any sum of them, and the test that all are zero. */
+export interface Estimates {
+  of(sum: Sum): Estimate;
+  jointTest(): FTest;
+}
+
+/** Takes the combinations' weights, one a row. */
+export type Combinations = (rows: Float64Array) => Estimates;
+
+/** The fit that a reading rests on, and the method that applies to it. */
+export interface Reading {
+  model: Model;
+  method: Method;
+}
+
+export function readable(given: Model, { df = given.cluster ? "cr2" : "satterthwaite" }: DfOption = {}): Reading {
+  const gaussian = isLinear(given);
+  if (!gaussian && df !== "satterthwaite") {
+    const subject = df === "cr2" ? "Cluster-robust standard errors are" : "Kenward-Roger's method is";
+    const cure = given.cluster
+      ? `In place of --cluster, add (1 | ${given.cluster}) to the formula.`
+      : "Leave out --df.";
+    throw new OckhamError("invalid-option", `${subject} for Gaussian models. ${cure}`);
   }
-  const dfMethod = isLinear(given) && given.random.length > 0 ? df : null;
-  if (dfMethod !== "kenward-roger" || given.reml) return { model: given, dfMethod };
+  if (given.cluster && df !== "cr2")
+    throw invalidOption("cluster", `gives cluster-robust tests, so leave out --df ${df}.`);
+  if (df === "cr2") {
+    const { name, count } = independentClusters(given);
+    return { model: given, method: { dfMethod: df, clusters: { name, count } } };
+  }
+  const method = { dfMethod: gaussian && given.random.length > 0 ? df : null, clusters: null };
+  if (method.dfMethod !== "kenward-roger" || given.reml) return { model: given, method };
   const model = fitDesign(given.design, { reml: true });
   const note = { code: "refitted", message: "The model was refitted by REML, which Kenward-Roger's method needs." };
-  return { model: { ...model, notes: [...model.notes, note] }, dfMethod };
+  return { model: { ...model, notes: [...model.notes, note] }, method };
 }
 
 /** Refuses a fit that is not at its optimum, where no test means anything. */
 export function requireConverged({ notes }: Model): void {
   const failure = notes.find(({ code }) => code === "not-converged");
   if (failure) throw new OckhamError(failure.code, failure.message);
+}
+
+function estimatesOf(sampling: Sampling): Estimates {
+  return { of: (sum) => single(sampling, sum), jointTest: () => jointTest(sampling) };
 }
 
 /** Works in the kernel's well-conditioned basis, so that a predictor such as a calendar year costs no digits. */
@@ -65,26 +102,23 @@ export function gaussianCombinations(model: Model, likelihood: Likelihood, dfMet
   };
   if (dfMethod === "kenward-roger") Object.assign(sampling, kenwardRoger(likelihood));
   if (dfMethod === "satterthwaite") sampling.sensitivities = satterthwaiteSensitivities(likelihood);
-  return (rows) => project(sampling, matrixProduct(rows, transform, size));
+  return (rows) => estimatesOf(project(sampling, matrixProduct(rows, transform, size)));
 }
 
-/** The coefficients' own distribution where nothing about their covariance is approximated further. */
-export function plainSampling({ coefficients, covariance, design, n }: Model): Sampling {
-  const degrees = isLinear(design) ? n - coefficients.length : Number.POSITIVE_INFINITY;
-  return {
-    estimate: Float64Array.from(coefficients, ({ estimate }) => estimate),
-    covariance,
-    degrees,
-    sensitivities: [],
-  };
+/** Wald's z tests. */
+function asymptoticCombinations({ coefficients, covariance }: Model): Combinations {
+  const estimate = Float64Array.from(coefficients, (coefficient) => coefficient.estimate);
+  const sampling = { estimate, covariance, degrees: Number.POSITIVE_INFINITY, sensitivities: [] };
+  return (rows) => estimatesOf(project(sampling, rows));
 }
 
-export function combinationsOf(model: Model, dfMethod: DfMethod | null): Combinations {
-  if (!isLinear(model)) return (rows) => project(plainSampling(model), rows);
+export function combinationsOf({ model, method: { dfMethod } }: Reading): Combinations {
+  if (!isLinear(model)) return asymptoticCombinations(model);
+  if (dfMethod === "cr2") return clusterRobust(model, independentClusters(model));
   return withLikelihood(model, (likelihood) => gaussianCombinations(model, likelihood, dfMethod));
 }
 
 /** The F test that some independent combinations of a Gaussian model's coefficients are all zero. */
 export function satterthwaiteF(model: Model, contrasts: ArrayLike<number>[]): FTest {
-  return jointTest(combinationsOf(model, readable(model).dfMethod)(stack(contrasts)));
+  return combinationsOf(readable(model))(stack(contrasts)).jointTest();
 }

@@ -25,6 +25,14 @@ export function rowsOf(matrix: Float64Array, columns: number): Float64Array[] {
   return Array.from({ length: matrix.length / columns }, (_, i) => matrix.subarray(i * columns, (i + 1) * columns));
 }
 
+/** The rows and columns of a square matrix at some places. */
+export function submatrix(matrix: Float64Array, picked: number[]): Float64Array {
+  const size = Math.sqrt(matrix.length);
+  return new Float64Array(picked.length ** 2).map(
+    (_, k) => matrix[picked[Math.floor(k / picked.length)] * size + picked[k % picked.length]],
+  );
+}
+
 /** A M Aᵀ for a square M. */
 export function sandwich(a: Float64Array, middle: Float64Array): Float64Array {
   const size = Math.sqrt(middle.length);

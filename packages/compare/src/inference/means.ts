@@ -10,7 +10,7 @@ import { listed } from "../wording.ts";
 import { type Adjustment, testFamily } from "./adjustment.ts";
 import { type CellEstimator, cellEstimator } from "./cell-estimates.ts";
 import { type Comparisons, type ContrastOptions, comparisonsOf, contrastRules, listComparisons } from "./contrasts.ts";
-import { type DfMethod, type DfOption, dfRules, readable, requireConverged } from "./fixed-effects.ts";
+import { type DfOption, dfRules, type Method, readable, requireConverged } from "./fixed-effects.ts";
 import { headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
 import { type GridCell, type GridOptions, gridRules, labelsOf, type MeansGrid, meansGrid } from "./means-grid.ts";
 import { type Nesting, nestings } from "./nested-factors.ts";
@@ -56,7 +56,7 @@ export interface Contrast extends WaldTest {
 }
 
 /** What `means` returns. */
-export interface Means extends ModelHeading {
+export interface Means extends ModelHeading, Method {
   of: string[];
   by: string[];
   trend: string | null;
@@ -69,7 +69,6 @@ export interface Means extends ModelHeading {
   weights: ContrastOptions["contrast"] | null;
   adjust: Adjustment;
   level: number;
-  dfMethod: DfMethod | null;
   /** Null where the estimates are on the outcome's own scale. */
   scale: ScaleNames | null;
   /** The SD of one row, random effects included, by which d is scaled. Null where there is no d. */
@@ -150,14 +149,15 @@ export function means(fitted: Model, options: MeansOptions = {}): Means {
   const { level = 0.95 } = options;
   const { comparisons, adjust } = comparisonsOf(options);
   const grid = meansGrid(fitted.design, options, comparisons);
-  const { model, dfMethod } = readable(fitted, options);
+  const reading = readable(fitted, options);
+  const { model } = reading;
   requireConverged(model);
   if (model.coefficients.length === 0)
     throw new OckhamError("not-estimable", "The model has no fixed effects, and so no means.");
   const scale = outcomeScale(model);
   const slopes = grid.trend !== null;
   const spread = isLinear(model) && !slopes ? rowSpread(model) : null;
-  const estimator = cellEstimator(model, dfMethod);
+  const estimator = cellEstimator(reading);
   const setting = { options, grid, estimator, adjust, level, scale: slopes ? null : scale, spread };
   const groups = grid.groups.map((cells) => compareWithin(setting, cells));
   const [all, contrasts] = [groups.flatMap((own) => own.means), groups.flatMap((own) => own.contrasts)];
@@ -174,7 +174,7 @@ export function means(fitted: Model, options: MeansOptions = {}): Means {
     averaged: names(grid.others.filter(({ labels }) => labels.length > 1)),
     held: grid.others.flatMap(({ name, labels }) => (labels.length === 1 ? { name, value: labels[0] } : [])),
     nested: nestings([...grid.of, ...grid.by, ...grid.others].map(({ name, nest }) => [name, nest])),
-    ...{ comparisons, weights: options.contrast ?? null, adjust, level, dfMethod },
+    ...{ comparisons, weights: options.contrast ?? null, adjust, level, ...reading.method },
     ...{ scale: scale?.names ?? null, rowSd: spread?.sd ?? null, means: all, contrasts, notes },
   };
 }

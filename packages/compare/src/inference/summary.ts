@@ -5,20 +5,26 @@ import type { Criteria, Model, VarianceComponent } from "../fit/model.ts";
 import { isLinear, ratioName } from "../formula/family.ts";
 import { checkOptions, is } from "../options.ts";
 import { type SumsOfSquares, sumsOfSquares, type VarianceShares, varianceShares } from "./explained.ts";
+import { type FittedLines, fittedLines } from "./fitted-lines.ts";
 import {
-  type DfMethod,
+  type Combinations,
+  combinationsOf,
   type DfOption,
   dfRules,
   gaussianCombinations,
-  plainSampling,
+  type Method,
+  type Reading,
   readable,
 } from "./fixed-effects.ts";
 import { headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
+import { type ExplainedLevels, explainedLevels, hasLevels } from "./levels.ts";
 import { AFFORDABLE_WORK, evaluationWork, withLikelihood } from "./likelihood.ts";
 import { identity } from "./matrix.ts";
 import { type Profiles, profileEvaluations, profileIntervals } from "./profile.ts";
 import type { Interval } from "./profile-search.ts";
-import { alone, type Sampling, single } from "./sampling.ts";
+import { refitWork } from "./refit-work.ts";
+import { alone } from "./sampling.ts";
+import { standardizedRows } from "./standardized.ts";
 import { gaussianSurface, withGeneralizedSurface } from "./surface.ts";
 import { type Ranged, transformed, UNTESTED, type WaldTest, waldTester } from "./wald.ts";
 
@@ -26,8 +32,12 @@ import { type Ranged, transformed, UNTESTED, type WaldTest, waldTester } from ".
 export interface SummaryOptions extends DfOption, LevelOption {
   /** Whether a mixed model's SDs and correlations get profile intervals. Default: unless they would be slow. */
   profile?: boolean;
-  /** Whether to add every cluster's conditional modes, which the report plots. Default: false. */
+  /** Whether to add what the report plots: every cluster's conditional modes, and the fitted lines. Default: false. */
   effects?: boolean;
+  /** Whether a Gaussian mixed model gets the variance explained at each level. Default: unless its refits would be slow. */
+  explained?: boolean;
+  /** Whether to add standardised coefficients. Default: false. */
+  betas?: boolean;
 }
 
 /** A fixed effect with its test. A separated one has none, and its estimate is only some large value. */
@@ -37,6 +47,8 @@ export interface CoefficientTest extends WaldTest {
   separated?: true;
   /** The odds ratio or rate ratio, outside the Gaussian family. */
   ratio?: Ranged | null;
+  /** On request: the standardised coefficient. Null for the intercept. */
+  beta?: Ranged | null;
 }
 
 /** A random term's distribution. */
@@ -52,16 +64,19 @@ export interface RandomSummary extends VarianceComponent {
 }
 
 /** What `summarize` returns. Sums of squares belong to linear regressions, and shares of variance to mixed models. */
-export interface Summary extends ModelHeading, Criteria, Partial<SumsOfSquares>, Partial<VarianceShares> {
+export interface Summary extends ModelHeading, Method, Criteria, Partial<SumsOfSquares>, Partial<VarianceShares> {
   converged: boolean;
   singular: boolean;
   intercept: boolean;
   level: number;
-  dfMethod: DfMethod | null;
   coefficients: CoefficientTest[];
   random: RandomSummary[];
   sigma: number | null;
   sigmaInterval: Interval | null;
+  /** Null where a fit that it needs fails. */
+  explainedLevels?: ExplainedLevels | null;
+  /** With `effects`. Null for a model without a covariate. */
+  lines?: FittedLines | null;
   /** For a generalised model with no random part: its deviance less the saturated model's. */
   residualDeviance?: number;
   /** The negative binomial θ; null at the Poisson limit. */
@@ -74,15 +89,14 @@ function canProfile({ random, converged, separation, notes }: Model): boolean {
 }
 
 /** The coefficients' distribution, and the profiles at `level` unless that is null. A Gaussian model is built once for both. */
-function readLikelihood(model: Model, dfMethod: DfMethod | null, level: number | null): [Sampling, Profiles | null] {
-  if (!dfMethod) {
-    const profiles =
-      level === null ? null : withGeneralizedSurface(model, (surface) => profileIntervals(surface, level));
-    return [plainSampling(model), profiles];
-  }
+function readLikelihood(reading: Reading, level: number | null): [Combinations, Profiles | null] {
+  const { model, method } = reading;
+  if (level === null) return [combinationsOf(reading), null];
+  if (!isLinear(model))
+    return [combinationsOf(reading), withGeneralizedSurface(model, (surface) => profileIntervals(surface, level))];
   return withLikelihood(model, (likelihood) => [
-    gaussianCombinations(model, likelihood, dfMethod)(identity(model.coefficients.length)),
-    level === null ? null : profileIntervals(gaussianSurface(likelihood), level),
+    method.clusters ? combinationsOf(reading) : gaussianCombinations(model, likelihood, method.dfMethod),
+    profileIntervals(gaussianSurface(likelihood), level),
   ]);
 }
 
@@ -93,10 +107,14 @@ function explained(model: Model): Partial<Summary> {
   return model.residualDeviance === null ? {} : { residualDeviance: model.residualDeviance };
 }
 
-function coefficientTests({ coefficients, design }: Model, sampling: Sampling, level: number): CoefficientTest[] {
+function coefficientTests(model: Model, combinations: Combinations, level: number): CoefficientTest[] {
+  const { coefficients, design } = model;
+  if (coefficients.length === 0) return [];
   const tester = waldTester(level);
+  const estimates = combinations(identity(coefficients.length));
   return coefficients.map(({ name, estimate, separated }, i) => {
-    const test = separated ? UNTESTED : tester({ ...single(sampling, alone(i)), estimate });
+    const found = separated ? null : estimates.of(alone(i));
+    const test = found && found.df > 0 ? tester({ ...found, estimate }) : UNTESTED;
     return {
       name,
       ...test,
@@ -104,6 +122,15 @@ function coefficientTests({ coefficients, design }: Model, sampling: Sampling, l
       ...(separated && { separated }),
       ...(ratioName(design) && { ratio: transformed(test, Math.exp) }),
     };
+  });
+}
+
+/** Adds the standardised coefficients to the tests. Their intervals take the SDs as known. */
+function addBetas(model: Model, tests: CoefficientTest[], combinations: Combinations, level: number): void {
+  const tester = waldTester(level);
+  standardizedRows(model).forEach((row, i) => {
+    const known = row?.every((weight, j) => weight === 0 || tests[j].se !== null);
+    tests[i].beta = row && known ? transformed(tester(combinations(row).of(alone(0))), (value) => value) : null;
   });
 }
 
@@ -121,13 +148,24 @@ function randomSummaries(model: Model, profiles: Profiles | null, withEffects = 
 
 /** A model's criteria, its coefficients with their tests and intervals, its variance components, its ICC and its R². */
 export function summarize(fitted: Model, options: SummaryOptions = {}): Summary {
-  checkOptions(options, { ...dfRules, level: is.probability, profile: is.flag, effects: is.flag });
+  checkOptions(options, {
+    ...dfRules,
+    level: is.probability,
+    profile: is.flag,
+    effects: is.flag,
+    explained: is.flag,
+    betas: is.flag,
+  });
   const { level = 0.95 } = options;
-  const { model, dfMethod } = readable(fitted, options);
+  const reading = readable(fitted, options);
+  const { model } = reading;
   const { parameters, deviance, aic, aicc, bic, caic, converged, singular, sigma, theta } = model;
   const profiled =
     canProfile(model) && (options.profile ?? evaluationWork(model) * profileEvaluations(model) <= AFFORDABLE_WORK);
-  const [sampling, profiles] = readLikelihood(model, dfMethod, profiled ? level : null);
+  const [combinations, profiles] = readLikelihood(reading, profiled ? level : null);
+  const coefficients = coefficientTests(model, combinations, level);
+  if (options.betas) addBetas(model, coefficients, combinations, level);
+  const byLevel = hasLevels(model) && (options.explained ?? refitWork(model) <= AFFORDABLE_WORK / 30);
   const { notes, ...heading } = headingOf(model);
   if (canProfile(model) && !profiled && options.profile === undefined) {
     const message =
@@ -136,13 +174,15 @@ export function summarize(fitted: Model, options: SummaryOptions = {}): Summary 
   }
   return {
     ...heading,
-    ...{ parameters, deviance, aic, aicc, bic, caic, converged, singular, level, dfMethod },
+    ...{ parameters, deviance, aic, aicc, bic, caic, converged, singular, level, ...reading.method },
     intercept: model.design.intercept,
-    coefficients: coefficientTests(model, sampling, level),
+    coefficients,
     random: randomSummaries(model, profiles, options.effects),
     sigma,
     sigmaInterval: profiles?.sigma ?? null,
     ...explained(model),
+    ...(byLevel && { explainedLevels: explainedLevels(model) }),
+    ...(options.effects && { lines: fittedLines(model) }),
     ...(theta !== null && { theta: Number.isFinite(theta) ? theta : null }),
     notes,
   };

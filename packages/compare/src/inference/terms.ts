@@ -7,13 +7,20 @@ import { columnsOf } from "../formula/expression.ts";
 import { isLinear } from "../formula/family.ts";
 import { checkOptions, invalidOption } from "../options.ts";
 import { listed } from "../wording.ts";
-import { combinationsOf, type DfMethod, type DfOption, dfRules, readable, requireConverged } from "./fixed-effects.ts";
+import {
+  combinationsOf,
+  type DfOption,
+  dfRules,
+  type Method,
+  type Reading,
+  readable,
+  requireConverged,
+} from "./fixed-effects.ts";
 import { headingOf, type ModelHeading } from "./heading.ts";
 import { stack } from "./matrix.ts";
 import { type Nesting, nestings } from "./nested-factors.ts";
 import { averageRows, axesOf, type GridValues, gridValuesRule } from "./reference-grid.ts";
 import { constrainedDesign, refit, testNested } from "./refit.ts";
-import { jointTest } from "./sampling.ts";
 import { type Factors, factorsOf, heldCovariates, typeThreeHypothesis } from "./type-three.ts";
 
 /** One term's test. A term of which nothing is estimable has df1 = 0, and no test. */
@@ -48,8 +55,7 @@ export interface HeldCovariate {
 }
 
 /** What `terms` returns. */
-export interface Terms extends ModelHeading {
-  dfMethod: DfMethod | null;
+export interface Terms extends ModelHeading, Method {
   terms: TermTest[];
   held: HeldCovariate[];
   nested: Nesting[];
@@ -61,13 +67,16 @@ const UNTESTED = { statistic: null, df1: 0, df2: null, p: null, sumOfSquares: nu
 
 const owns = ({ start, count }: CodedTerm, column: number): boolean => column >= start && column < start + count;
 
-function fTester(model: Model, dfMethod: DfMethod | null): Tester {
-  const combinations = combinationsOf(model, dfMethod);
+function fTester(reading: Reading): Tester {
+  const { model, method } = reading;
+  const combinations = combinationsOf(reading);
   return (hypothesis) => {
-    const test = jointTest(combinations(stack(hypothesis.map((row) => overCoefficients(model, row)))));
+    const test = combinations(stack(hypothesis.map((row) => overCoefficients(model, row)))).jointTest();
     if (Number.isNaN(test.p)) return { df1: test.df1 };
+    // A robust F is no ratio of variances.
+    if (method.clusters) return test;
     const explained = test.statistic * test.df1;
-    const sumOfSquares = dfMethod ? null : explained * (model.sigma as number) ** 2;
+    const sumOfSquares = method.dfMethod ? null : explained * (model.sigma as number) ** 2;
     return { ...test, sumOfSquares, partialEtaSquared: explained / (explained + test.df2) };
   };
 }
@@ -112,9 +121,10 @@ function presentTerms({ design, columns }: Model, { nests }: Factors): CodedTerm
 /** Tests each fixed term with all others in the model: by F, or outside the Gaussian family by the likelihood ratio. */
 export function terms(fitted: Model, options: TermsOptions = {}): Terms {
   checkOptions(options, { ...dfRules, at: gridValuesRule });
-  const { model, dfMethod } = readable(fitted, options);
+  const reading = readable(fitted, options);
+  const { model, method } = reading;
   requireConverged(model);
-  const test = isLinear(model) ? fTester(model, dfMethod) : likelihoodRatioTester(model);
+  const test = isLinear(model) ? fTester(reading) : likelihoodRatioTester(model);
   const factors = factorsOf(model.design);
   const present = presentTerms(model, factors);
   const design = { ...model.design, terms: present };
@@ -149,7 +159,7 @@ export function terms(fitted: Model, options: TermsOptions = {}): Terms {
     "not-tested",
     ({ df1, p }) => df1 > 0 && p === null,
     (names) =>
-      `There is no test of ${names}: ${dfMethod ? "the approximation breaks down with so few clusters" : "the model without it did not converge"}.`,
+      `There is no test of ${names}: ${method.dfMethod ? "the approximation breaks down with so few clusters" : "the model without it did not converge"}.`,
   );
-  return { ...heading, dfMethod, terms: tests, held, nested: nestings(factors.nests), notes };
+  return { ...heading, ...method, terms: tests, held, nested: nestings(factors.nests), notes };
 }

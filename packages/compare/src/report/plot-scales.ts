@@ -100,7 +100,8 @@ export function axisDomain(
     }
   }
   if (low > high) return [1, 2];
-  if (low < high) return [low, high];
+  // Values that differ only by rounding are one value.
+  if (high - low > 1e-9 * Math.max(-low, high)) return [low, high];
   return low === 0 ? [0, 1] : [low - Math.abs(low) / 2, low + Math.abs(low) / 2];
 }
 

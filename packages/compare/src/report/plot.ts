@@ -20,6 +20,7 @@ const FONT_SIZE = 12;
 const CHARACTER_WIDTH = 6.8;
 const ROW_HEIGHT = 22;
 const MOST_CATEGORY_LABELS = 40;
+const MOST_LINES = 3;
 const NARROWEST_PANEL = 220;
 
 /** A label cut to `characters`, from the middle, since names that are long tend to differ at their ends. */
@@ -30,8 +31,30 @@ function shorten(label: string, characters: number): string {
   return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
 }
 
+/** A label broken at its spaces into at most three lines of `characters`. What still does not fit is cut. */
+function wrap(label: string, characters: number): string {
+  const lines: string[] = [];
+  for (const word of printable(label).split(" ")) {
+    const last = lines.length - 1;
+    const fits = last >= 0 && displayWidth(`${lines[last]} ${word}`) <= characters;
+    if (fits || lines.length === MOST_LINES) lines[last] += ` ${word}`;
+    else lines.push(word);
+  }
+  return lines.map((line) => shorten(line, characters)).join("\n");
+}
+
+/** An axis's labels as they are drawn. Where cutting would make two alike, all are numbered. */
+function fitLabels(labels: string[], fit: (label: string) => string): string[] {
+  const fitted = labels.map(fit);
+  return new Set(fitted).size === labels.length ? fitted : labels.map((label, i) => fit(`${i + 1}. ${label}`));
+}
+
+const linesOf = (labels: string[]): number =>
+  labels.reduce((most, label) => Math.max(most, label.split("\n").length), 1);
+
 const textWidth = (labels: string[]): number =>
-  CHARACTER_WIDTH * labels.reduce((most, label) => Math.max(most, displayWidth(label)), 0);
+  CHARACTER_WIDTH *
+  labels.flatMap((label) => label.split("\n")).reduce((most, line) => Math.max(most, displayWidth(line)), 0);
 
 function categoryTicks(labels: string[]): { ticks: number[]; tickFormat: (tick: number) => string } {
   const every = Math.ceil(labels.length / MOST_CATEGORY_LABELS);
@@ -55,15 +78,18 @@ function drawPanel(plot: PlotBlock, panel: Panel, all: PlacedMark[], width: numb
     const axis = plot[direction];
     return axisDomain(axis.free ? panel.marks : all, direction, axis, panel.categories[direction].length);
   });
-  const across = panel.categories.x.map((label) => shorten(label, 26));
-  const down = panel.categories.y.map((label) => shorten(label, (0.45 * width) / CHARACTER_WIDTH));
+  const across = fitLabels(panel.categories.x, (label) => wrap(label, 26));
+  const down = fitLabels(panel.categories.y, (label) => wrap(label, (0.45 * width) / CHARACTER_WIDTH));
   const marginLeft = (down.length > 0 ? textWidth(down) + 12 : 52) + (plot.y.label ? 18 : 0);
   const slanted = textWidth(across) * across.length > width - marginLeft - 20;
-  const marginBottom = 26 + (plot.x.label ? 18 : 0) + (slanted ? 0.7 * textWidth(across) : 0);
+  const marginBottom =
+    26 + (plot.x.label ? 18 : 0) + (slanted ? 0.7 * textWidth(across) : 0) + (linesOf(across) - 1) * FONT_SIZE;
   const marginTop = panel.title === undefined ? 14 : 30;
   const rows = Math.min(down.length, MOST_CATEGORY_LABELS);
   const height =
-    marginTop + marginBottom + (rows > 0 ? 12 + rows * (rows > 12 ? 16 : 28) : Math.min(270, 0.62 * width));
+    marginTop +
+    marginBottom +
+    (rows > 0 ? 12 + rows * Math.max(rows > 12 ? 16 : 28, 4 + linesOf(down) * FONT_SIZE) : Math.min(270, 0.62 * width));
   const scale = (axis: Axis, domain: [number, number]): Plot.ScaleOptions => ({
     type: axis.log ? "log" : "linear",
     domain,
@@ -101,8 +127,10 @@ function drawPanel(plot: PlotBlock, panel: Panel, all: PlacedMark[], width: numb
   });
 }
 
-function drawLegend(series: string[], width: number, { document }: PlotOptions): Element {
-  let [left, top] = [width, -ROW_HEIGHT / 2];
+function drawLegend(title: string, series: string[], width: number, { document }: PlotOptions): Element {
+  const heading = title && `${shorten(title, (width - 50) / CHARACTER_WIDTH)}:`;
+  let [left, top] = [heading ? 38 + textWidth([heading]) : 24, ROW_HEIGHT / 2];
+  const start = { frameAnchor: "top-left", dx: 20, dy: top, lineAnchor: "middle", fontWeight: 600 } as const;
   const marks = series.slice(0, MOST_CATEGORY_LABELS).map((name, i) => {
     const label = shorten(name, (width - 50) / CHARACTER_WIDTH);
     const needed = textWidth([label]) + 30;
@@ -115,7 +143,13 @@ function drawLegend(series: string[], width: number, { document }: PlotOptions):
       Plot.text([label], { ...place, dx: place.dx + 10, lineAnchor: "middle" }),
     ];
   });
-  return Plot.plot({ document, width, height: top + ROW_HEIGHT / 2, margin: 0, marks });
+  return Plot.plot({
+    document,
+    width,
+    height: top + ROW_HEIGHT / 2,
+    margin: 0,
+    marks: [Plot.text([heading], start), marks],
+  });
 }
 
 /** A point with no panel, such as a reference line, belongs to every panel. */
@@ -150,10 +184,13 @@ export async function drawPlot(plot: PlotBlock, options: PlotOptions = {}): Prom
   const series = numberTexts(plot.marks, "series");
   const panels = splitPanels(plot, series);
   const all = panels.flatMap(({ marks }) => marks);
-  const room = Math.floor(width / (NARROWEST_PANEL * (panels[0].categories.y.length > 0 ? 1.5 : 1)));
+  const labels = panels[0].categories.y;
+  const room = Math.floor(
+    width / (labels.length > 0 ? Math.max(1.5 * NARROWEST_PANEL, 2.2 * textWidth(labels)) : NARROWEST_PANEL),
+  );
   const columns = Math.max(1, Math.min(panels.length === 4 ? 2 : 3, panels.length, room));
   const panelWidth = Math.floor(width / columns);
-  let height = series.size > 1 ? append(drawLegend([...series.keys()], width, options), 0, 0) : 0;
+  let height = series.size > 1 ? append(drawLegend(plot.legend ?? "", [...series.keys()], width, options), 0, 0) : 0;
   for (let first = 0; first < panels.length; first += columns) {
     if (first > 0) await new Promise((resume) => setTimeout(resume));
     options.signal?.throwIfAborted();

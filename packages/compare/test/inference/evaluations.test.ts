@@ -4,7 +4,7 @@ import { gaussianCombinations } from "../../src/inference/fixed-effects.ts";
 import { withLikelihood } from "../../src/inference/likelihood.ts";
 import { identity } from "../../src/inference/matrix.ts";
 import { profileEvaluations, profileIntervals } from "../../src/inference/profile.ts";
-import { alone, single } from "../../src/inference/sampling.ts";
+import { alone } from "../../src/inference/sampling.ts";
 import { gaussianSurface } from "../../src/inference/surface.ts";
 import { expectClose, reference } from "./reference.ts";
 
@@ -23,7 +23,7 @@ test("where evaluations are dear, one a parameter gives lmerTest's df too", () =
     gaussianCombinations(model, { ...likelihood, work: Infinity }, "satterthwaite")(identity(coefficients.length)),
   );
   expectClose(
-    coefficients.map((_, i) => single(sampling, alone(i)).df),
+    coefficients.map((_, i) => sampling.of(alone(i)).df),
     coefficients.map(({ df }) => df),
     3e-4,
   );

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fit, summarize } from "../../src/index.ts";
-import { expectClose, reference } from "./reference.ts";
+import { expectClose, reading, reference } from "./reference.ts";
 
 const { data } = reference;
 const rows = data.y.map((_, row) => Object.fromEntries(Object.keys(data).map((name) => [name, data[name][row]])));
@@ -45,4 +45,42 @@ test("a level's correlation adds the shares of the levels around it, and not of 
     { group: "b:g", share: inner / total, correlation: (inner + outer) / total },
   ];
   expectClose(summarize(model, { profile: false }).icc.levels, expected, 1e-10);
+});
+
+test("R² agrees with MuMIn", () => {
+  expectClose(shares(data, "y ~ a + x + (1 + x | g) + (1 | item)"), reading.shares.slopes, 1e-4);
+  const binary = shares(data, "cbind(hits, trials - hits) ~ a + x + (1 | g)", { family: "binomial", quadrature: 1 });
+  expectClose(binary, reading.shares.binary, 1e-3);
+});
+
+test.each(["(1 | g) + (1 | item)", "(1 + x | g) + (1 | item)"])(
+  "the variance explained at each level is lme4's, under %s",
+  (random) => {
+    const { groups, residual, total } = summarize(fit(data, `y ~ arm + x + ${random}`)).explainedLevels;
+    expectClose([...groups, residual], reading.levels, 1e-3);
+    const sum = (field) => reading.levels.reduce((all, level) => all + level[field], 0);
+    expectClose(total.explained, 1 - sum("with") / sum("without"), 1e-3);
+  },
+);
+
+test("standardised coefficients are those of a refit to z-scores", () => {
+  const [intercept, ...others] = summarize(fit(data, "y ~ a * x * log(w)"), { betas: true }).coefficients;
+  expect(intercept.beta).toBeNull();
+  expectClose(
+    others.map(({ beta }) => beta.estimate),
+    reading.betas,
+    1e-7,
+  );
+});
+
+test("a cluster's fitted line has its own slope, and the dashed one the fixed slope", () => {
+  const model = fit(data, "y ~ a + x + (1 + x | g)");
+  const { lines, random } = summarize(model, { effects: true, profile: false });
+  const { levels, modes } = random[0].effects;
+  expect(lines.groups).toHaveLength(12);
+  for (const { label, line } of lines.groups) {
+    const slope = (values) => (values.at(-1) - values[0]) / (line.x.at(-1) - line.x[0]);
+    expectClose(slope(line.average), model.coefficients[3].estimate, 1e-9);
+    expectClose(slope(line.own) - slope(line.average), modes[levels.indexOf(label)][1], 1e-7);
+  }
 });

@@ -8,8 +8,9 @@ import type { Grouping } from "../../formula/design.ts";
 import { clusterLabels } from "../../formula/grouping.ts";
 import { withOnlyRows } from "../../formula/rows.ts";
 import { dot } from "../../sums.ts";
-import { AFFORDABLE_WORK, evaluationWork } from "../likelihood.ts";
+import { AFFORDABLE_WORK } from "../likelihood.ts";
 import { fitIfPossible, refit } from "../refit.ts";
+import { refitWork } from "../refit-work.ts";
 import { checkNormality, type Normality } from "./normality.ts";
 import type { RowValues } from "./residuals.ts";
 import { largestIndices } from "./scatter.ts";
@@ -56,13 +57,9 @@ export function checkEffects({ random, design, sigma }: Model, { effects }: RowV
 
 const MOST_REFITS = 100;
 
-/** Building a model costs about this much a row, in the units of `evaluationWork`. */
-const WORK_A_ROW = 1e3;
-
 /** How many clusters of each grouping can be left out in turn without a wait. */
 function refitsAllowed(model: Model, groupings: number): number {
-  const refitWork = 6 * evaluationWork(model) + model.n * WORK_A_ROW;
-  return Math.max(1, Math.min(MOST_REFITS, Math.floor(AFFORDABLE_WORK / groupings / refitWork)));
+  return Math.max(1, Math.min(MOST_REFITS, Math.floor(AFFORDABLE_WORK / groupings / refitWork(model))));
 }
 
 /** Each cluster's influence to first order, sᵀCs for its score s = Σ xᵢwᵢeᵢ. It serves only to rank them. */

@@ -1,6 +1,7 @@
 /** Fox and Monette's generalised variance inflation factors, from the correlations of the estimates. */
 import { cholesky, invertPositive } from "@ockham/core-wasm";
 import type { Model } from "../../fit/model.ts";
+import { submatrix } from "../matrix.ts";
 
 /** How far the other terms widen a term's intervals. */
 export interface Collinearity {
@@ -12,13 +13,6 @@ export interface Collinearity {
   seInflation: number | null;
   /** Whether it is an interaction, or lies within one. Its overlap then depends on origins and reference levels. */
   interacts: boolean;
-}
-
-function submatrix(matrix: Float64Array, picked: number[]): Float64Array {
-  const size = Math.sqrt(matrix.length);
-  return new Float64Array(picked.length ** 2).map(
-    (_, k) => matrix[picked[Math.floor(k / picked.length)] * size + picked[k % picked.length]],
-  );
 }
 
 function logDeterminant(matrix: Float64Array): number {

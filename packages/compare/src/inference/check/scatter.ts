@@ -33,9 +33,9 @@ export function largestIndices(values: ArrayLike<number>, most: number): number[
 }
 
 /** Steps of the golden ratio never fall in with a design's period, as even steps would with its repeated measures. */
-function sampleRows(count: number): number[] {
-  if (count <= SAMPLED_POINTS) return spreadIndices(count, count);
-  return Array.from({ length: SAMPLED_POINTS }, (_, i) => Math.floor(count * ((i * 0.6180339887498949) % 1)));
+export function sampleRows(count: number, most = SAMPLED_POINTS): number[] {
+  if (count <= most) return spreadIndices(count, count);
+  return Array.from({ length: most }, (_, i) => Math.floor(count * ((i * 0.6180339887498949) % 1)));
 }
 
 function binnedMeans(x: Float64Array, y: Float64Array, sample: number[]): Scatter["trend"] {

@@ -4,12 +4,10 @@ import { estimateColumn, noteBlocks } from "../../report/blocks.ts";
 import type { Block, Cell, Mark, TableColumn } from "../../report/document.ts";
 import { formatList, sentence } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
-import type { DfMethod } from "../fixed-effects.ts";
+import type { Method } from "../fixed-effects.ts";
 import type { ModelHeading } from "../heading.ts";
 import type { Nesting } from "../nested-factors.ts";
 import type { WaldTest } from "../wald.ts";
-
-export const DF_METHOD_NAMES = { satterthwaite: "Satterthwaite", "kenward-roger": "Kenward-Roger" };
 
 function estimator(model: ModelHeading): string {
   const { mixed, reml, quadrature } = model;
@@ -59,8 +57,13 @@ export function testCells(model: ModelHeading, { estimate, se, lower, upper, df,
   return [estimate, se, lower, upper, ...only(isLinear(model), df), statistic, p];
 }
 
-export function dfSentence({ dfMethod }: { dfMethod: DfMethod | null }): string[] {
-  return dfMethod ? [`Degrees of freedom are by the ${DF_METHOD_NAMES[dfMethod]} method.`] : [];
+export function dfSentence({ dfMethod, clusters }: Method): string[] {
+  if (clusters) {
+    const among = `${counted(clusters.count, "cluster")} of ${clusters.name}`;
+    return [`Standard errors are cluster-robust (CR2) over ${among}, with Satterthwaite's degrees of freedom.`];
+  }
+  if (!dfMethod) return [];
+  return [`Degrees of freedom are by the ${dfMethod === "kenward-roger" ? "Kenward-Roger" : "Satterthwaite"} method.`];
 }
 
 interface Ranged {

@@ -82,13 +82,13 @@ function caterpillarMarks({ names, levels: labels, modes, sds }: RandomEffects, 
   ];
 }
 
-/** A plot for each random term that has its effects. */
-export function effectPlots({ random, level }: Summary): Block[] {
+/** A caterpillar plot for each random term. */
+export function effectPlots(random: RandomEffects[], level: number): Block[] {
   const value = { label: "Conditional mode", free: true };
-  return random.flatMap(({ group, clusters, effects }, term): Block[] => {
-    if (!effects) return [];
+  return random.flatMap((effects, term): Block[] => {
+    const { group, levels } = effects;
     const axes =
-      clusters <= MOST_NAMED ? { x: value, y: { label: "" } } : { x: { label: `Rank of ${group}` }, y: value };
+      levels.length <= MOST_NAMED ? { x: value, y: { label: group } } : { x: { label: `Rank of ${group}` }, y: value };
     const caption = `The random effects of ${group} in order, with ${levelText(level)} intervals from their conditional SDs`;
     return [
       { kind: "plot", id: `random-effects-${term + 1}`, caption, ...axes, marks: caterpillarMarks(effects, level) },

@@ -4,13 +4,13 @@ import { penalizedCriteria, standardCriteria } from "../../fit/criteria.ts";
 import { isLinear, linkOf, ratioName } from "../../formula/family.ts";
 import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Cell, Document } from "../../report/document.ts";
-import { formatEstimate, formatList, formatNumber, formatPercent, levelText, sentence } from "../../report/format.ts";
+import { formatEstimate, formatList, formatNumber, levelText } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import type { Summary } from "../summary.ts";
 import { dfSentence, forestMarks, LIMIT_COLUMNS, openingBlocks, testCells, testColumns } from "./common.ts";
+import { explainedBlocks } from "./explained.ts";
+import { fittedLinesPlot } from "./fitted-lines.ts";
 import { effectPlots, varianceBlocks } from "./random-effects.ts";
-
-const R_SQUARED = [{ italic: "R" }, "²"];
 
 function coefficientTable(summary: Summary): Block {
   const linear = isLinear(summary);
@@ -82,23 +82,20 @@ function criteriaTable(summary: Summary): Block {
   };
 }
 
-function explainedParagraphs(summary: Summary): Block[] {
-  const { r2, adjustedR2, rss, ess, tss, sigma, icc, r2Marginal, r2Conditional, residualDeviance, theta } = summary;
-  const share = (value = 0): string => formatNumber(value, "proportion");
+function betaTable(summary: Summary): Block[] {
+  const rows = summary.coefficients.flatMap(({ name, beta }) =>
+    beta ? [[name, beta.estimate, beta.lower, beta.upper]] : [],
+  );
+  if (rows.length === 0) return [];
+  const columns = [{ label: "Term" }, ...["β", "Lower", "Upper"].map((label) => ({ label, format: { decimals: 3 } }))];
+  const scaled = isLinear(summary) ? `${summary.outcome} and the covariates` : "the covariates";
+  const footnote = `The coefficients with ${scaled} as z-scores, and their ${levelText(summary.level)} intervals. Factors keep their coding.`;
+  return [{ kind: "table", caption: "Standardised coefficients", columns, rows, footnote }];
+}
+
+function familyParagraphs(summary: Summary): Block[] {
+  const { residualDeviance, theta } = summary;
   const texts = [];
-  if (r2 !== undefined) {
-    const sums = `RSS = ${formatEstimate(rss ?? 0)}, ESS = ${formatEstimate(ess ?? 0)}, TSS = ${formatEstimate(tss ?? 0)}`;
-    const about = summary.intercept ? "variance" : "sum of squares about zero";
-    texts.push(
-      sentence`The model explains ${formatPercent(r2)} of the ${about} of ${summary.outcome}, ${R_SQUARED} = ${share(r2)}, adjusted ${R_SQUARED} = ${share(adjustedR2)} (${sums}). The residual ${{ italic: "SD" }} is ${formatEstimate(sigma ?? 0)}.`,
-    );
-  }
-  if (icc && r2Marginal !== undefined && r2Conditional !== undefined) {
-    const start = isLinear(summary) ? "The" : "On the latent scale, the";
-    texts.push(
-      sentence`${start} fixed effects explain ${formatPercent(r2Marginal)} of the variance (marginal ${R_SQUARED} = ${share(r2Marginal)}), and with the random effects ${formatPercent(r2Conditional)} (conditional ${R_SQUARED} = ${share(r2Conditional)}). Of the variance that the fixed effects leave, ${formatPercent(icc.adjusted)} lies between clusters (adjusted ICC = ${share(icc.adjusted)}; unadjusted ICC = ${share(icc.unadjusted)}).`,
-    );
-  }
   if (residualDeviance !== undefined) {
     const df = counted(summary.n - summary.coefficients.length, "degree");
     texts.push(`The residual deviance is ${formatNumber(residualDeviance, { decimals: 2 })} on ${df} of freedom.`);
@@ -115,9 +112,11 @@ export function summaryBlocks(summary: Summary): Block[] {
   return [
     ...(summary.coefficients.length > 0 ? [coefficientTable(summary)] : []),
     ...ratioTable(summary),
+    ...betaTable(summary),
     ...coefficientPlot(summary),
     ...varianceBlocks(summary),
-    ...explainedParagraphs(summary),
+    ...explainedBlocks(summary),
+    ...familyParagraphs(summary),
   ];
 }
 
@@ -130,7 +129,11 @@ export function summaryDocument(summary: Summary): Document {
       ...openingBlocks(summary, groups.size > 0 ? ` in ${formatList([...groups])}` : ""),
       ...summaryBlocks(summary),
       criteriaTable(summary),
-      ...effectPlots(summary),
+      ...(summary.lines ? [fittedLinesPlot(summary.lines, summary.outcome)] : []),
+      ...effectPlots(
+        summary.random.flatMap(({ effects }) => effects ?? []),
+        summary.level,
+      ),
     ],
   };
 }

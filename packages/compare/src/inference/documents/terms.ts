@@ -1,13 +1,15 @@
 /** The tests of a model's terms as a document. */
 import { isLinear } from "../../formula/family.ts";
+import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Cell, Document, Span, TableColumn } from "../../report/document.ts";
 import { apaChiSquare, apaF, formatList, formatNumber, sentence } from "../../report/format.ts";
 import type { HeldCovariate, Terms, TermTest } from "../terms.ts";
 import {
   briefNumber,
   DF_COLUMN,
-  DF_METHOD_NAMES,
+  dfSentence,
   nestingSentences,
+  only,
   openingBlocks,
   P_COLUMN,
   statisticColumn,
@@ -20,7 +22,6 @@ const F_COLUMNS: TableColumn[] = [
   { label: [{ italic: "df" }, "1"], format: "df" },
   { label: [{ italic: "df" }, "2"], format: "df" },
   P_COLUMN,
-  { label: "Partial η²", format: "proportion" },
 ];
 
 /** Where the covariates that a term interacts with were held: ` at age = 11`. */
@@ -41,7 +42,7 @@ function codingFootnote({ held, nested }: Terms): Span[] {
 }
 
 function termTable(result: Terms): Block {
-  const { dfMethod, held } = result;
+  const { dfMethod, clusters, held } = result;
   const terms = result.terms.map((test) => ({ ...test, term: test.term + placeOf(test, held) }));
   const coding = codingFootnote(result);
   if (!isLinear(result)) {
@@ -49,30 +50,26 @@ function termTable(result: Terms): Block {
     const rows = terms.map(({ term, statistic, df1, p }): Cell[] => [term, statistic, df1, p]);
     return { kind: "table", caption: "Type III likelihood-ratio tests", columns, rows, footnote: coding };
   }
-  const sums = dfMethod === null;
+  const [sums, etas] = [!dfMethod, !clusters];
   const columns = [
     { label: "Term" },
-    ...(sums ? [{ label: "Sum of squares", format: "estimate" as const }] : []),
+    ...only(sums, estimateColumn("Sum of squares")),
     ...F_COLUMNS,
+    ...only<TableColumn>(etas, { label: "Partial η²", format: "proportion" }),
   ];
   const rows = terms.map(({ term, sumOfSquares, statistic, df1, df2, p, partialEtaSquared }): Cell[] => [
-    term,
-    ...(sums ? [sumOfSquares] : []),
-    ...[statistic, df1, df2, p, partialEtaSquared],
+    ...[term, ...only(sums, sumOfSquares), statistic, df1, df2, p, ...only(etas, partialEtaSquared)],
   ]);
-  const method = dfMethod
-    ? ` Degrees of freedom are by the ${DF_METHOD_NAMES[dfMethod]} method, and partial η² is approximated from them and F.`
-    : "";
-  return { kind: "table", caption: "Type III F tests", columns, rows, footnote: [...coding, method] };
+  const caveat = etas ? "Partial η² is approximated from them and F." : "F is from an approximation to Hotelling's T².";
+  const method = dfSentence(result).map((text) => ` ${text} ${caveat}`);
+  return { kind: "table", caption: "Type III F tests", columns, rows, footnote: [...coding, ...method] };
 }
 
 function apaTerm(tested: TermTest, held: HeldCovariate[]): Span[] {
   const { term, statistic, df1, df2, p, partialEtaSquared } = tested;
   if (statistic === null || p === null) return [];
-  const test =
-    df2 === null
-      ? apaChiSquare(statistic, df1, p)
-      : sentence`${apaF(statistic, df1, df2, p)}, partial η² = ${formatNumber(partialEtaSquared ?? 0, "proportion")}`;
+  const test = df2 === null ? apaChiSquare(statistic, df1, p) : apaF(statistic, df1, df2, p);
+  if (partialEtaSquared !== null) test.push(`, partial η² = ${formatNumber(partialEtaSquared, "proportion")}`);
   return sentence`${term}${placeOf(tested, held)}, ${test}`;
 }
 

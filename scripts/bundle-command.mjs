@@ -4,7 +4,10 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const HEAVY = /^(@observablehq\/plot|linkedom|zod|yaml|h5wasm|hyparquet.*|@e965\/xlsx|docx|fflate|papaparse)$/;
+const HEAVY = /^(@observablehq\/plot|linkedom|zod|yaml|h5wasm|hyparquet.*|@e965\/xlsx|docx|#raster|fflate|papaparse)$/;
+
+/** Files that are imported as their bytes. */
+export const ASSET_LOADERS = { ".wasm": "binary", ".ttf": "binary" };
 
 const commonJs = {
   platform: "node",
@@ -13,6 +16,7 @@ const commonJs = {
   bundle: true,
   minify: true,
   metafile: true,
+  loader: ASSET_LOADERS,
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "moduleUrl" },
 };

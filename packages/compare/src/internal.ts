@@ -21,7 +21,7 @@ export { formatCells } from "./report/cells.ts";
 export { printable } from "./report/characters.ts";
 export { plainText, styledRuns } from "./report/format.ts";
 export type { PlotOptions } from "./report/plot.ts";
-export { loadPlotter } from "./report/render.ts";
+export { loadPlotter, reportFormats } from "./report/render.ts";
 export { replicateDocument } from "./simulation/replicate-data.ts";
 export { contrastNames } from "./table/column.ts";
 export { counted } from "./wording.ts";

@@ -1,21 +1,31 @@
 /** Turns a document into any of the report formats, loading only the renderer that is asked for. */
 
-import { OckhamError } from "@ockham/core-wasm";
+import { checkOptions, checkValue, is } from "../options.ts";
 import { withoutHints } from "./blocks.ts";
 import type { Document, PlotBlock } from "./document.ts";
 import type { PlotOptions } from "./plot.ts";
 import { renderText, type TextOptions } from "./text.ts";
 
-/** The formats in which a document can be written. */
-export type ReportFormat = "text" | "csv" | "markdown" | "html";
+/** The formats in which a document can be written as text. */
+export type ReportFormat = "text" | "csv" | "markdown" | "html" | "latex";
 
-/** A document as the text of a file. Only HTML has the plots, and CSV has the tables alone. */
+export const reportFormats = ["text", "csv", "markdown", "html", "latex", "docx"] as const;
+
+/** A document as the text of a file, or the bytes of a Word file. HTML and Word have the plots, and CSV the tables alone. */
+export async function render(document: Document, format?: ReportFormat, options?: TextOptions): Promise<string>;
+export async function render(document: Document, format: "docx"): Promise<Uint8Array>;
 export async function render(
   document: Document,
-  format: ReportFormat = "text",
+  format: ReportFormat | "docx",
   options?: TextOptions,
-): Promise<string> {
-  switch (format) {
+): Promise<string | Uint8Array>;
+export async function render(
+  document: Document,
+  format: ReportFormat | "docx" = "text",
+  options: TextOptions = {},
+): Promise<string | Uint8Array> {
+  checkOptions(options, { width: is.wholeNumber(1), color: is.flag });
+  switch (checkValue("format", format, is.oneOf(reportFormats))) {
     case "text":
       return renderText(document, options);
     case "csv":
@@ -24,8 +34,10 @@ export async function render(
       return (await import("./markdown.ts")).renderMarkdown(withoutHints(document));
     case "html":
       return (await import("./html.ts")).renderHtml(withoutHints(document));
-    default:
-      throw new OckhamError("invalid-option", `There is no format "${format}". Use text, csv, markdown or html.`);
+    case "latex":
+      return (await import("./latex.ts")).renderLatex(withoutHints(document));
+    case "docx":
+      return (await import("./word.ts")).renderWord(withoutHints(document));
   }
 }
 

@@ -1,12 +1,12 @@
 /** The output options that every command shares, and the writing of its result. */
 import { mkdirSync } from "node:fs";
 import { extname, join } from "node:path";
-import { type Document, type ReportFormat, render, renderPlots } from "@ockham/compare";
-import { plainText, printable } from "@ockham/compare/internal";
+import { type Document, render, renderPlots } from "@ockham/compare";
+import { plainText, printable, reportFormats } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
 import { checkEnding, checkFolder, checkTarget, checkTargets, TargetOption, writeWhole, writing } from "./targets.ts";
 
-type Format = ReportFormat | "json";
+type Format = (typeof reportFormats)[number] | "json";
 
 export interface OutputOptions {
   format?: Format;
@@ -15,7 +15,7 @@ export interface OutputOptions {
   force?: boolean;
 }
 
-const FORMATS: Format[] = ["text", "json", "csv", "markdown", "html"];
+const FORMATS: Format[] = [...reportFormats, "json"];
 
 const FORMAT_OF_ENDING: Record<string, Format> = {
   ".json": "json",
@@ -23,6 +23,8 @@ const FORMAT_OF_ENDING: Record<string, Format> = {
   ".md": "markdown",
   ".html": "html",
   ".htm": "html",
+  ".tex": "latex",
+  ".docx": "docx",
 };
 
 /** Adds --format, --output, --plots and --force. A file that cannot be written is refused before any work is done. */
@@ -39,6 +41,9 @@ export function addOutputOptions(command: Command): Command {
     .hook("preAction", (_, called) => {
       const { output, format, plots } = called.opts<OutputOptions>();
       if (output !== undefined && !format) checkEnding(output, Object.keys(FORMAT_OF_ENDING), ", or pass --format");
+      if (format === "docx" && output === undefined && process.stdout.isTTY) {
+        called.error("error: A Word file cannot be shown in a terminal. Name one with --output report.docx.");
+      }
       checkTargets(called);
       if (plots !== undefined) checkFolder(plots);
     });
@@ -75,7 +80,7 @@ export async function emit<Result>(
   const look = terminal ? { width: stdout.columns || undefined, color: !env.NO_COLOR && env.TERM !== "dumb" } : {};
   const document = format === "json" ? undefined : toDocument(result);
   const content: string | Uint8Array = document
-    ? await render(document, format as ReportFormat, look)
+    ? await render(document, format as Exclude<Format, "json">, look)
     : `${JSON.stringify(result, asArray, 2)}\n`;
   if (output === undefined) stdout.write(content);
   else writeWhole(output, content);

@@ -7,7 +7,7 @@ import { checkTargets, TargetOption, writeWhole } from "../targets.ts";
 
 const EXAMPLES = `
 Examples:
-  ockham prepare examples/trial.sav --long mood=mood1,mood2,mood3 --index visit -o long.csv
+  ockham prepare examples/wellbeing.sav --long calm=calm1,calm2,calm3 --index visit -o long.csv
   ockham prepare examples/reaction.csv rt age old --compute "old = age >= 65" --where "rt < 2000"`;
 
 export function register(program: Command): void {

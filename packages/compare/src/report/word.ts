@@ -1,4 +1,6 @@
 /** Renders a document as a Word file, with its tables and figures in APA style. */
+
+import { OckhamError } from "@ockham/core-wasm";
 import {
   AlignmentType,
   BorderStyle,
@@ -17,7 +19,7 @@ import {
   Document as WordFile,
 } from "docx";
 import { toPng } from "#raster";
-import { tooLarge } from "../table/limits.ts";
+import { counted } from "../wording.ts";
 import { printable } from "./characters.ts";
 import type { Block, Document, PlotBlock, TableBlock, Text } from "./document.ts";
 import { styledRuns } from "./format.ts";
@@ -109,7 +111,11 @@ export async function renderWord({ title, blocks }: Document): Promise<Uint8Arra
     (sum, block) => sum + (block.kind === "table" ? block.rows.length * block.columns.length : 0),
     0,
   );
-  if (cells > MOST_CELLS) throw tooLarge("The Word file", MOST_CELLS, "table cell", "Save so large a table as CSV.");
+  if (cells > MOST_CELLS)
+    throw new OckhamError(
+      "too-large",
+      `A Word file can have ${counted(MOST_CELLS, "table cell")} at most. Save so large a table as CSV.`,
+    );
   let [tables, figures] = [0, 0];
   const wordBlock = async (block: Block): Promise<(Table | Paragraph)[]> => {
     switch (block.kind) {

@@ -98,13 +98,13 @@ export function ratingsData(n, raters, items, seed = 1) {
 }
 
 /**
- * Pupils over three years, with a new teacher in each. A school has 100 pupils and 15 teachers. The schools stand on a
- * square grid, and each year 5% of pupils move to one that is at most two steps away in each direction.
+ * Pupils over three years, with a new teacher in each. A school has 100 pupils and 15 teachers. The schools stand in a
+ * ring, or on a square grid, and each year 5% of pupils move to one that is at most two steps away in each direction.
  */
-export function schoolData(schools, seed = 1) {
+export function schoolData(schools, { grid = false, seed = 1 } = {}) {
   const random = draws(seed);
   const n = 300 * schools;
-  const side = Math.ceil(Math.sqrt(schools));
+  const side = grid ? Math.ceil(Math.sqrt(schools)) : schools;
   const step = (place) => (place + side - 2 + random.below(5)) % side;
   const data = { ...regressionData(n, 1, random), pupil: column(n, (row) => Math.floor(row / 3)) };
   let school = 0;

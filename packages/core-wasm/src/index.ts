@@ -1,3 +1,4 @@
+export { type Activity, inSteps, watchActivity } from "./activity.ts";
 export { OckhamError } from "./errors.ts";
 export type { BlockMatrix, Clusters, ColumnBlock, RandomColumns } from "./matrices.ts";
 export * from "./models/index.ts";

@@ -1,6 +1,7 @@
 /** Instantiates a binary on first use, and moves arrays in and out of its arena. */
 import { decodeBase64 } from "#decode";
 import type { Exports as ModelsExports } from "../build/models.bindings.ts";
+import { host, reportActivity } from "./activity.ts";
 import { OckhamError } from "./errors.ts";
 
 /** The address of an object in a kernel's memory. It dies when the scope that made it ends. */
@@ -78,6 +79,7 @@ export class Kernel<Exports> {
 
   /** Runs `work`, which must be synchronous, and then frees all that it allocated. Scopes may nest. */
   scope<T>(work: (heap: Heap<Exports>) => T): T {
+    reportActivity();
     this.heap ??= this.large?.deref() ?? this.instantiate();
     const { exports } = this.heap;
     const mark = exports.arenaMark();
@@ -103,7 +105,7 @@ export class Kernel<Exports> {
   private instantiate(): Heap<Exports> {
     this.module ??= new WebAssembly.Module(decodeBase64(this.base64));
     try {
-      return new Heap(new WebAssembly.Instance(this.module).exports as unknown as Exports & ArenaExports);
+      return new Heap(new WebAssembly.Instance(this.module, { host }).exports as unknown as Exports & ArenaExports);
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       const cure =

@@ -20,6 +20,7 @@ import { Stack } from "../linalg/stack";
 import { multiplySubtract, times } from "../linalg/stack-math";
 import { Vector } from "../linalg/vector";
 import { addScaled, dot, scatterAdd, sum } from "../linalg/vector-math";
+import { stepped } from "../memory/host";
 import { Entry, Factor } from "./factor";
 import { InverseReader, Solved, Sweep } from "./sweep";
 import { BlockedSystem } from "./system";
@@ -61,6 +62,7 @@ export class Sensitivity extends Sweep {
     this.childColumns = size;
     this.wantsInverse = reader !== null;
 
+    stepped();
     const mark = Arena.mark();
     this.fromTree = Matrix.zeros(root.size - 1, size);
     const directions = Matrix.zeros(root.size - 1, size);

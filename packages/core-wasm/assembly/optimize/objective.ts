@@ -1,6 +1,7 @@
 /** What the optimiser sees of a model. */
 import { Matrix } from "../linalg/matrix";
 import { Vector } from "../linalg/vector";
+import { evaluated } from "../memory/host";
 import { Point } from "./point";
 
 /** A variance (row = column) or a covariance (row > column) of one term. */
@@ -71,6 +72,7 @@ export abstract class Objective {
     const value = this.deviance(point);
     Arena.release(mark);
     this.evaluations++;
+    evaluated(value);
     this.current = point;
     point.value = isFinite(value) ? value : Infinity;
     return point.value;

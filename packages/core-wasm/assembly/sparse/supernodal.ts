@@ -8,7 +8,11 @@ import { addCrossProduct, addProduct, product, UPPER_RESULT } from "../linalg/pr
 import { addTriangleExcess, factorizeShifted, setComplement } from "../linalg/shifted";
 import { Vector } from "../linalg/vector";
 import { addScaled, pick, scatterAdd } from "../linalg/vector-math";
+import { stepped } from "../memory/host";
 import { Overlap, Panel, Panels } from "./panels";
+
+/** Panels with more columns than this can add up to seconds. */
+const SLOW_COLUMNS = 1000;
 
 export class SupernodalFactor {
   /** A, until `factorize` makes it R. */
@@ -27,6 +31,7 @@ export class SupernodalFactor {
     for (let p = 0; p < this.panels.list.length; p++) {
       const panel = this.panels.list[p];
       const rows = panel.within(this.values);
+      if (panel.columns.length > SLOW_COLUMNS) stepped();
       this.panels.open(panel);
       for (let o = 0; o < panel.overlaps.length; o++) this.subtractOverlap(rows, panel.overlaps[o]);
       if (!factorizeShifted(rows, this.excessOf(panel))) return false;
@@ -107,6 +112,7 @@ export class SupernodalFactor {
         for (let j = 0; j < rows; j++) addScaled(own.column(j), -1, lost.column(j));
         addScaled(ownComplement, 1, lost.diagonal());
       }
+      if (panel.columns.length > SLOW_COLUMNS) stepped();
       this.panels.open(panel);
       for (let o = 0; o < panel.overlaps.length; o++) this.addShare(inverse, size, panel, panel.overlaps[o]);
       Arena.release(mark);

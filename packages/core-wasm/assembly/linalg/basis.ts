@@ -3,11 +3,11 @@
  * before it, so a column that is nearly in their span is replaced by its residual, computed from the rows. It is
  * aliased if next to nothing is left. All other columns stay as they are, and so stay sparse.
  */
-import { BlockMatrix, reorder } from "./block-matrix";
+import { BlockMatrix } from "./block-matrix";
 import { backSubstitute, forwardSubstitute } from "./cholesky";
 import { Matrix } from "./matrix";
 import { Indices, Vector } from "./vector";
-import { addScaled, dot, sum, weighted } from "./vector-math";
+import { addScaled, dot, pick, sum } from "./vector-math";
 
 /** A column is replaced when less than this share of its sum of squares is new. A coded one would lose its sparsity. */
 const WEAK_FULL = 1e-3;
@@ -71,15 +71,11 @@ export class Basis {
     const leading = step.slice(0, count);
     into.coefficients.clear();
     for (let round = 0; ; round++) {
-      const inner = Arena.mark();
-      const heavy = weighted(y, this.weights);
-      into.residualSquares = dot(heavy, y);
+      into.residualSquares = this.matrix.subtractAndCorrelate(into.crossProducts, y, step, this.weights);
       if (round === 0) into.rounding = ROUNDING * into.residualSquares;
-      forwardSubstitute(this.factor, leading.copyFrom(this.matrix.transposeTimes(into.crossProducts, heavy)));
-      Arena.release(inner);
+      forwardSubstitute(this.factor, leading.copyFrom(into.crossProducts));
       if (round === MAX_PROJECTIONS || dot(leading, leading) <= 1e-6 * into.residualSquares) break;
       backSubstitute(this.factor, leading);
-      this.matrix.addTimes(y, -1, step);
       addScaled(into.coefficients, 1, step);
     }
     for (let k = 0; k < count; k++)
@@ -162,11 +158,11 @@ export class Basis {
     this.matrix = this.matrix.rearranged(this.places, rank);
     this.gram = this.gram.picked(kept);
     this.factor = this.factor.picked(kept);
-    this.sizes = reorder(this.sizes, kept);
+    this.sizes = pick(Vector.uninitialized(rank), this.sizes, kept);
     for (let r = 0; r < this.replacements.length; r++) {
       const replacement = this.replacements[r];
       replacement.column = this.places[replacement.column];
-      replacement.coefficients = reorder(replacement.coefficients, kept);
+      replacement.coefficients = pick(Vector.uninitialized(rank), replacement.coefficients, kept);
     }
   }
 }

@@ -1,13 +1,16 @@
 /** A tall matrix with few entries in each row: full columns, and coded blocks that each put one entry in a row. */
 import { Matrix } from "./matrix";
 import { addCrossProduct, UPPER_RESULT } from "./products";
+import { RowOrder, sortedCodes, sortRows } from "./row-order";
 import { Indices, Vector } from "./vector";
-import { addScaled, dot, multiplyElements, pick, scatterAdd } from "./vector-math";
+import { addScaled, dot, multiplyElements, scatterAdd, weighted } from "./vector-math";
 
 /** A block with no more columns than this is cheaper as full columns, whose products run in SIMD. */
 const MOST_EXPANDED = 4;
 /** Rows are taken this many at a time, so that they stay in cache between the products that use them. With 512, all columns would share cache sets. */
 const CHUNK = 504;
+/** The same for work that only has to stay in the second-level cache. */
+const LONG_CHUNK = 2040;
 
 class FullColumn {
   constructor(
@@ -58,13 +61,13 @@ export class BlockMatrix {
   }
 
   /** The matrix whose row i is this one's row order[i]; null keeps the order. */
-  reordered(order: Indices | null): BlockMatrix {
+  reordered(order: RowOrder | null): BlockMatrix {
     const result = new BlockMatrix(this.rows, this.columns);
     for (let b = 0; b < this.full.length; b++)
       result.addColumn(reorder(this.full[b].values, order), this.full[b].column);
     for (let b = 0; b < this.coded.length; b++) {
       const block = this.coded[b];
-      result.coded.push(new CodedBlock(reorder(block.values, order), order ? block.codes.picked(order) : block.codes));
+      result.coded.push(new CodedBlock(reorder(block.values, order), sortedCodes(block.codes, order)));
     }
     return result;
   }
@@ -120,29 +123,53 @@ export class BlockMatrix {
     this.addColumn(values, column);
   }
 
-  /** out += factor · Xb */
-  addTimes(out: Vector, factor: f64, b: Vector): void {
+  /** out += factor · Xb, for the rows from `top` on. */
+  addTimes(out: Vector, factor: f64, b: Vector, top: i32 = 0): void {
+    const rows = min(out.length, this.rows - top);
     for (let k = 0; k < this.full.length; k++) {
       const coefficient = b[this.full[k].column];
-      if (coefficient !== 0) addScaled(out, factor * coefficient, this.full[k].values);
+      if (coefficient !== 0) addScaled(out, factor * coefficient, this.full[k].values.slice(top, rows));
     }
     for (let k = 0; k < this.coded.length; k++) {
-      const values = this.coded[k].values;
-      const codes = this.coded[k].codes;
-      for (let i = 0, rows = this.rows; i < rows; i++) out[i] += factor * values[i] * b[codes[i]];
+      const values = this.coded[k].values.slice(top, rows);
+      const codes = this.coded[k].codes.slice(top, rows);
+      for (let i = 0; i < rows; i++) out[i] += factor * values[i] * b[codes[i]];
     }
   }
 
   /** out = Xᵀy */
   transposeTimes(out: Vector, y: Vector): Vector {
-    out.clear();
-    for (let k = 0; k < this.full.length; k++) out[this.full[k].column] = dot(y, this.full[k].values);
-    for (let k = 0; k < this.coded.length; k++) {
-      const values = this.coded[k].values;
-      const codes = this.coded[k].codes;
-      for (let i = 0, rows = this.rows; i < rows; i++) out[codes[i]] += values[i] * y[i];
-    }
+    this.addTransposeTimes(out.clear(), y, 0);
     return out;
+  }
+
+  private addTransposeTimes(out: Vector, y: Vector, top: i32): void {
+    const rows = min(y.length, this.rows - top);
+    for (let k = 0; k < this.full.length; k++) out[this.full[k].column] += dot(y, this.full[k].values.slice(top, rows));
+    for (let k = 0; k < this.coded.length; k++) {
+      const values = this.coded[k].values.slice(top, rows);
+      const codes = this.coded[k].codes.slice(top, rows);
+      for (let i = 0; i < rows; i++) out[codes[i]] += values[i] * y[i];
+    }
+  }
+
+  /**
+   * y −= Xb, and then out = XᵀWy; returns yᵀWy. Null weights stand for ones. Chunk by chunk, so that a long column is
+   * read from memory once.
+   */
+  subtractAndCorrelate(out: Vector, y: Vector, b: Vector, weights: Vector | null): f64 {
+    let squares = 0.0;
+    out.clear();
+    const mark = Arena.mark();
+    for (let top = 0; top < this.rows; top += LONG_CHUNK) {
+      const part = y.slice(top, min(LONG_CHUNK, this.rows - top));
+      this.addTimes(part, -1, b, top);
+      const heavy = weighted(part, weights ? weights.slice(top, part.length) : null);
+      this.addTransposeTimes(out, heavy, top);
+      squares += dot(heavy, part);
+      Arena.release(mark);
+    }
+    return squares;
   }
 
   /** Sets `out` to XᵀWX, whole. Null weights stand for ones. */
@@ -192,8 +219,8 @@ export class BlockMatrix {
 }
 
 /** A new vector in the given order, or `values` itself where there is none. */
-export function reorder(values: Vector, order: Indices | null): Vector {
-  return order ? pick(Vector.uninitialized(order.length), values, order) : values;
+export function reorder(values: Vector, order: RowOrder | null): Vector {
+  return order ? sortRows(Vector.uninitialized(order.length), values, order) : values;
 }
 
 /** A new vector that has `values` (null for ones) where the code is `column`, and 0 elsewhere. */

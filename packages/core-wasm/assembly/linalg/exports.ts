@@ -85,8 +85,9 @@ export function matrixGram(matrix: BlockMatrix): Vector {
   return matrix.gram(Matrix.uninitialized(matrix.columns, matrix.columns), null).elements();
 }
 
-/** Destroys `x`. Zero times a value is zero unless the value is infinite or NaN. */
+/** Destroys `x`. A sum is finite only if its terms are; should it overflow, zero times each term settles the matter. */
 export function isAllFinite(x: Vector): bool {
+  if (isFinite(dot(x, x))) return true;
   scale(x, 0);
   return sum(x) === 0;
 }

@@ -1,9 +1,10 @@
 /** Linear algebra in every lane of a stack at once. */
 import { Simd } from "../math/simd";
 import { Matrix } from "./matrix";
+import { addProduct } from "./products";
 import { Stack } from "./stack";
 import { Vector } from "./vector";
-import { addScaled, scale } from "./vector-math";
+import { scale } from "./vector-math";
 
 const ASSIGN = 0;
 const ADD = 1;
@@ -61,18 +62,24 @@ export function mix(c: Stack, m: Matrix, b: Stack): Stack {
 }
 
 function mixMany(c: Stack, m: Matrix, b: Stack): Stack {
+  if (isDiagonal(m)) {
+    for (let i = 0; i < m.rows; i++) mix(c.block(i, 0, 1, c.columns), m.block(i, i, 1, 1), b.block(i, 0, 1, c.columns));
+    return c;
+  }
+  const transposed = m.transposed();
   const sums = Stack.uninitialized(m.rows, 1, c.lanes);
   const mark = Arena.mark();
   for (let j = 0; j < c.columns; j++) {
-    sums.clear();
-    for (let t = 0; t < m.rows; t++) {
-      const source = b.element(t, j);
-      for (let i = 0; i < m.rows; i++) if (m.at(i, t) !== 0) addScaled(sums.element(i, 0), m.at(i, t), source);
-    }
+    addProduct(sums.clear().wide(), b.columnRange(j, 1).wide(), transposed);
     c.columnRange(j, 1).copyFrom(sums);
     Arena.release(mark);
   }
   return c;
+}
+
+function isDiagonal(m: Matrix): bool {
+  for (let j = 0; j < m.rows; j++) for (let i = 0; i < m.rows; i++) if (i !== j && m.at(i, j) !== 0) return false;
+  return true;
 }
 
 /**

@@ -53,6 +53,16 @@ export class Stack {
     return this.block(0, column, this.rows, columns);
   }
 
+  /** A view of `count` columns from `first`, each `step` after the last. */
+  @inline everyColumn(first: i32, step: i32, count: i32): Stack {
+    return new Stack(this.address(0, first), this.rows, count, this.lanes, this.rowStep, this.columnStep * <usize>step);
+  }
+
+  /** A view with a row for each lane and a column for each element, for one column or for whole adjacent ones. */
+  @inline wide(): Matrix {
+    return new Matrix(this.data, this.lanes, this.rows * this.columns, <i32>(this.rowStep >> 3));
+  }
+
   /** A view. */
   @inline transposed(): Stack {
     return new Stack(this.data, this.columns, this.rows, this.lanes, this.columnStep, this.rowStep);

@@ -126,6 +126,17 @@ export class Indices {
     return this;
   }
 
+  /** For an ascending array, the number of its elements below `value`. */
+  countBelow(value: i32): i32 {
+    let low = 0;
+    for (let high = this.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (this[middle] < value) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
   clone(): Indices {
     const copy = Indices.uninitialized(this.length);
     memory.copy(copy.data, this.data, (<usize>this.length) << 2);

@@ -3,11 +3,12 @@
  * cross-products with all later ones, elimination is LLᵀ = ΛᵀDΛ + I, U = L⁻¹ΛᵀF, and UᵀU comes off the later columns.
  */
 import { Matrix } from "../linalg/matrix";
-import { addCrossProduct } from "../linalg/products";
+import { addCrossProduct, UPPER_RESULT } from "../linalg/products";
 import { Stack } from "../linalg/stack";
 import { invertShiftedFactor, mix, multiply, multiplySubtract } from "../linalg/stack-math";
 import { Indices, Vector } from "../linalg/vector";
 import { scatterAdd } from "../linalg/vector-math";
+import { Cells } from "./cells";
 import { RootSolver } from "./root-solver";
 import { Stage } from "./stage";
 
@@ -18,6 +19,8 @@ export class Batch {
   parentLinks: Indices = Indices.uninitialized(0);
   /** Where a sparse root keeps the upper triangle of the links, column after column. */
   slots: Indices = Indices.uninitialized(0);
+  /** Null unless the first links are quicker to work with cell by cell. */
+  cells: Cells | null = null;
   lanes: i32;
   /** The number of a node's own columns, and of its ancestors'. */
   own: i32;
@@ -85,7 +88,11 @@ export class Batch {
     mix(this.scaled.transposed(), factor.lambdaTransposed, this.scaled.transposed());
     logDeterminant += invertShiftedFactor(this.inverseFactor, this.scaled);
     mix(this.reducer.transposed(), factor.lambda, this.inverseFactor.transposed());
-    multiply(this.reduced, this.reducer, this.front.block(0, own, own, this.reduced.columns));
+    const cells = this.cells;
+    const done = cells ? cells.links : 0;
+    const rest = this.reduced.columnRange(done, this.reduced.columns - done);
+    if (cells) cells.reduce(this.reduced, this.reducer);
+    multiply(rest, this.reducer, this.front.block(0, own + done, own, rest.columns));
     if (parent) {
       const left = this.front.block(own, own, this.inherited, this.reduced.columns).clone();
       multiplySubtract(left, this.reduced.columnRange(0, this.inherited).transposed(), this.reduced);
@@ -94,6 +101,19 @@ export class Batch {
     root.subtract(this);
     Arena.release(mark);
     return logDeterminant;
+  }
+
+  /** Takes UᵀU off an upper triangle with a row and a column for each link. */
+  subtractGram(upper: Matrix): void {
+    const u = this.linked(this.links.length);
+    const cells = this.cells;
+    const done = cells ? cells.links : 0;
+    const rest = u.block(0, done, u.rows, u.columns - done);
+    if (cells) {
+      cells.subtractGram(upper);
+      addCrossProduct(upper.block(0, done, done, rest.columns), u.block(0, 0, u.rows, done), rest, -1);
+    }
+    addCrossProduct(upper.block(done, done, rest.columns, rest.columns), rest, rest, -1, UPPER_RESULT);
   }
 
   /** Repeats `eliminate` for the outcome's column alone. `root` is that column of the root. */

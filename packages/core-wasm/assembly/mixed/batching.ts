@@ -7,7 +7,8 @@ import { Indices } from "../linalg/vector";
 import { Batch } from "./batch";
 import { Stage } from "./stage";
 
-/** A batch's working set should stay in cache. */
+/** A batch's working set should stay in cache, unless that would leave its loops over lanes short. */
+const LEAST_NODES = 64;
 const MOST_NODES = 128;
 const MOST_ELEMENTS = 32768;
 /** The cost of a batch, and of each element that it scatters to the root, in multiplications. */
@@ -68,7 +69,8 @@ export class Batching {
       let merged = linked;
       for (let k = 0; k < touched.length; k++) if (this.batchStamps[touched[k]] !== stamp) merged++;
       const apart = cost(own, count, linked) + cost(own, 1, always + touched.length);
-      const tooLarge = count % 2 === 0 && count >= 16 && count * stage.depth * (stage.depth + merged) > MOST_ELEMENTS;
+      const tooLarge =
+        count % 2 === 0 && count >= LEAST_NODES && count * stage.depth * (stage.depth + merged) > MOST_ELEMENTS;
       if (count > 0 && (tooLarge || cost(own, count + 1, merged) > apart)) break;
       for (let k = 0; k < touched.length; k++) {
         if (this.batchStamps[touched[k]] !== stamp) links[linked++] = touched[k];

@@ -8,7 +8,6 @@ import {
   solveTransposed,
 } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
-import { addCrossProduct, UPPER_RESULT } from "../linalg/products";
 import { addTriangleExcess, factorizeShifted, setComplement } from "../linalg/shifted";
 import { Stack } from "../linalg/stack";
 import { mix } from "../linalg/stack-math";
@@ -48,10 +47,9 @@ export class DenseSolver extends RootSolver {
 
   subtract(batch: Batch): void {
     const links = batch.links;
-    const linked = batch.linked(links.length);
     const whole = links.length === this.upper.rows;
     const update = whole ? this.upper : Matrix.zeros(links.length, links.length);
-    addCrossProduct(update, linked, linked, -1, UPPER_RESULT);
+    batch.subtractGram(update);
     for (let j = 0; !whole && j < links.length; j++) {
       scatterAdd(update.column(j).slice(0, j + 1), links, this.upper.column(links[j]));
     }

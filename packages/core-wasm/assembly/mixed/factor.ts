@@ -34,12 +34,13 @@ export class Placement {
     public term: RandomTerm,
     /** The term's position in the formula. */
     public index: i32,
+    clusterSizes: Indices,
   ) {
     const size = term.columns.length;
     this.size = size;
     this.toWhitened = Matrix.zeros(size, size);
     this.toOriginal = Matrix.identity(size);
-    this.imbalance = imbalanceOf(term);
+    this.imbalance = imbalanceOf(clusterSizes, term.codes.length);
   }
 }
 
@@ -71,11 +72,17 @@ export class Factor {
   nodeOfLevel: Indices | null = null;
   /** The least mean square of a unit combination of the columns: 1 where they are orthogonal. */
   leastSpread: f64 = 1;
+  /** The number of rows with each code. */
+  clusterSizes: Indices;
 
   constructor(
     public codes: Indices,
     public levels: i32,
-  ) {}
+  ) {
+    const sizes = Indices.zeros(levels);
+    for (let row = 0, rows = codes.length; row < rows; row++) sizes[codes[row]] += 1;
+    this.clusterSizes = sizes;
+  }
 
   place(placement: Placement): void {
     placement.offset = this.size;
@@ -126,13 +133,9 @@ export class Factor {
 }
 
 /** The squared coefficient of variation of the clusters' sizes, counted for more where there are few. */
-function imbalanceOf(term: RandomTerm): f64 {
-  const codes = term.codes;
-  const rows = codes.length;
-  const sizes = Indices.zeros(term.levels);
-  for (let row = 0; row < rows; row++) sizes[codes[row]] += 1;
+function imbalanceOf(sizes: Indices, rows: f64): f64 {
   let squares = 0.0;
-  for (let level = 0; level < term.levels; level++) squares += <f64>sizes[level] * sizes[level];
-  const few = FEW_CLUSTERS / term.levels;
-  return ((squares * term.levels) / (<f64>rows * rows) - 1) * (1 + few * few);
+  for (let level = 0; level < sizes.length; level++) squares += <f64>sizes[level] * sizes[level];
+  const few = FEW_CLUSTERS / sizes.length;
+  return ((squares * sizes.length) / (rows * rows) - 1) * (1 + few * few);
 }

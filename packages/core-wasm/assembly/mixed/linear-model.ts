@@ -3,8 +3,9 @@ import { Basis, Projection } from "../linalg/basis";
 import { BlockMatrix } from "../linalg/block-matrix";
 import { invertCholesky } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
+import { sortRows } from "../linalg/row-order";
 import { Vector } from "../linalg/vector";
-import { addScaled, pick, weighted } from "../linalg/vector-math";
+import { addScaled, weighted } from "../linalg/vector-math";
 import { sumOfLogs } from "../math/log-product";
 import { Derivatives, Objective } from "../optimize/objective";
 import { Point } from "../optimize/point";
@@ -50,7 +51,7 @@ export class LinearModel extends Objective {
   setOutcome(outcome: Vector): bool {
     const mark = Arena.mark();
     const fit = this.leastSquares;
-    this.basis.project(pick(this.residual, outcome, this.structure.order), this.projected, fit);
+    this.basis.project(sortRows(this.residual, outcome, this.structure.order), this.projected, fit);
     this.system.gatherOutcome(weighted(this.residual, this.structure.weights), fit.residualSquares, fit.crossProducts);
     Arena.release(mark);
     this.current = null;

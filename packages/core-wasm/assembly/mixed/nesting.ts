@@ -96,7 +96,7 @@ function mergeTerms(terms: RandomTerm[]): Factor[] {
       for (factors.push(factor); f > 0 && factors[f - 1].levels < term.levels; f--) factors[f] = factors[f - 1];
       factors[f] = factor;
     }
-    factors[f].place(new Placement(term, t));
+    factors[f].place(new Placement(term, t, factors[f].clusterSizes));
   }
   return factors;
 }

@@ -4,6 +4,7 @@
  */
 import { BlockMatrix, CodedBlock } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
+import { RowOrder, sortedCodes } from "../linalg/row-order";
 import { Stack } from "../linalg/stack";
 import { mix } from "../linalg/stack-math";
 import { Indices } from "../linalg/vector";
@@ -22,7 +23,7 @@ export class RootColumns {
   constructor(
     public crossed: Factor[],
     fixed: BlockMatrix,
-    order: Indices | null,
+    order: RowOrder | null,
   ) {
     const offsets = Indices.uninitialized(crossed.length);
     let random = 0;
@@ -53,18 +54,25 @@ export class RootColumns {
     return Stack.over(matrix.block(this.offsets[f], 0, size * lanes, matrix.columns), size, lanes);
   }
 
+  /** The coded blocks of crossed factor f, one for each effect. */
+  effectsOf(f: i32): CodedBlock[] {
+    let first = this.matrix.coded.length;
+    for (let later = f; later < this.crossed.length; later++) first -= this.crossed[later].size;
+    return this.matrix.coded.slice(first, first + this.crossed[f].size);
+  }
+
   /** The column of one effect of one level of crossed factor f. */
   @inline columnOf(f: i32, effect: i32, level: i32): i32 {
     return this.offsets[f] + effect * lanesOf(this.crossed[f]) + level;
   }
 
-  private withCrossed(fixed: BlockMatrix, order: Indices | null): BlockMatrix {
+  private withCrossed(fixed: BlockMatrix, order: RowOrder | null): BlockMatrix {
     const places = Indices.uninitialized(fixed.columns);
     for (let j = 0; j < places.length; j++) places[j] = this.random + j;
     const matrix = fixed.rearranged(places, this.size - 1);
     for (let f = 0; f < this.crossed.length; f++) {
       const factor = this.crossed[f];
-      const levels = order ? factor.codes.picked(order) : factor.codes;
+      const levels = sortedCodes(factor.codes, order);
       for (let j = 0; j < factor.size; j++) {
         const first = this.columnOf(f, j, 0);
         const codes = Indices.uninitialized(levels.length);

@@ -149,7 +149,13 @@ export class Sensitivity extends Sweep {
     root.solver.solveTransposed(v);
     if (root.random) {
       const d = this.fromTree.block(0, 0, root.random, size);
-      root.solver.addExcessProduct(d, v);
+      // A nested factor's parameters have t = 0 here, and so d = −v.
+      const nested = root.crossed[0].firstParameter;
+      subtract(d.block(0, 0, d.rows, nested).clear(), v);
+      root.solver.addExcessProduct(
+        d.block(0, nested, d.rows, size - nested),
+        v.block(0, nested, d.rows, size - nested),
+      );
       addCrossProduct(this.traceQuadratic, d, directions);
       addCrossProduct(this.traceQuadratic, v.block(0, 0, root.random, size), d);
     }

@@ -1,6 +1,6 @@
 /** The root as a sparse matrix, for large crossed factors of whose levels few meet. The fixed effects and the outcome are its border. */
 import { Matrix } from "../linalg/matrix";
-import { addCrossProduct, product, UPPER_RESULT } from "../linalg/products";
+import { product } from "../linalg/products";
 import { Indices, Vector } from "../linalg/vector";
 import { pick } from "../linalg/vector-math";
 import { Panels } from "../sparse/panels";
@@ -82,9 +82,8 @@ export class SparseSolver extends RootSolver {
   }
 
   subtract(batch: Batch): void {
-    const linked = batch.linked(batch.links.length);
-    const update = Matrix.zeros(linked.columns, linked.columns);
-    addCrossProduct(update, linked, linked, -1, UPPER_RESULT);
+    const update = Matrix.zeros(batch.links.length, batch.links.length);
+    batch.subtractGram(update);
     scatterUpper(update, batch.slots, this.upper.values);
   }
 
@@ -171,16 +170,18 @@ export class SparseSolver extends RootSolver {
     Arena.release(start);
   }
 
-  private findSlots(batches: Batch[]): void {
+  private findSlots(top: Batch[]): void {
+    const batches = top.slice();
+    const sets: Indices[] = [];
+    const slots: Indices[] = [];
     for (let b = 0; b < batches.length; b++) {
       const batch = batches[b];
-      const links = this.positions.picked(batch.links);
-      batch.slots = Indices.uninitialized((links.length * (links.length + 1)) / 2);
-      for (let j = 0, at = 0; j < links.length; j++) {
-        for (let i = 0; i <= j; i++) batch.slots[at++] = this.panels.slot(links[i], links[j]);
-      }
-      this.findSlots(batch.children);
+      batch.slots = Indices.uninitialized((batch.links.length * (batch.links.length + 1)) / 2);
+      sets.push(this.positions.picked(batch.links));
+      slots.push(batch.slots);
+      for (let c = 0; c < batch.children.length; c++) batches.push(batch.children[c]);
     }
+    this.panels.findSlots(sets, slots);
   }
 }
 

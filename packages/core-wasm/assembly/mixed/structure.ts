@@ -2,7 +2,8 @@
 import { entriesInColumn, reorder } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
 import { addProduct, product, sandwich } from "../linalg/products";
-import { Indices, Vector } from "../linalg/vector";
+import { RowOrder, sortedCodes } from "../linalg/row-order";
+import { Vector } from "../linalg/vector";
 import { sum } from "../linalg/vector-math";
 import { Parameter } from "../optimize/objective";
 import { Covariance, Point, ZERO_SD } from "../optimize/point";
@@ -22,7 +23,7 @@ export class Structure {
   placements: Placement[];
   parameters: Parameter[] = [];
   /** Sorted row i is the data's row order[i]; null where that is row i. */
-  order: Indices | null = null;
+  order: RowOrder | null = null;
   /** In the sorted order. */
   weights: Vector | null = null;
   crossing: Crossing;
@@ -163,9 +164,7 @@ export class Structure {
         return;
       }
       const copyOfLevel = placement.copyOfLevel;
-      const copies = copyOfLevel
-        ? copyOfLevel.picked(order ? placement.term.codes.picked(order) : placement.term.codes)
-        : null;
+      const copies = copyOfLevel ? copyOfLevel.picked(sortedCodes(placement.term.codes, order)) : null;
       for (let copy = 0; copy < placement.copies; copy++) {
         for (let j = 0; j < columns.length; j++) {
           factor.columns.push(copies ? entriesInColumn(columns[j], copies, copy) : columns[j]);

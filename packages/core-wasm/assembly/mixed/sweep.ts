@@ -7,10 +7,13 @@ import { addProduct } from "../linalg/products";
 import { Stack } from "../linalg/stack";
 import { multiply, multiplyAdd, multiplySubtract, times } from "../linalg/stack-math";
 import { Vector } from "../linalg/vector";
-import { pick } from "../linalg/vector-math";
+import { addScaled, pick } from "../linalg/vector-math";
 import { Batch } from "./batch";
 import { Factor } from "./factor";
 import { SelectedInverse } from "./root-solver";
+
+/** With more links than this, it pays to use the symmetry of C, in strips of as many. */
+const HALVED_LINKS = 8;
 
 /** A batch's nodes after back-substitution. It lives only during the visit. */
 export class Solved {
@@ -101,9 +104,13 @@ export abstract class Sweep {
     if (later === 0 && !wanted) return;
 
     const reduced = batch.reduced.columnRange(0, later);
-    const product = Stack.zeros(own, later, batch.lanes);
     const linkInverse = rootInverse ? rootInverse.linked(batch, covered) : Matrix.uninitialized(0, 0);
     solved.linkInverse = linkInverse;
+    if (!wanted && !solved.parent && covered > HALVED_LINKS) {
+      solved.laterVariance = varianceByHalves(batch, linkInverse);
+      return;
+    }
+    const product = Stack.zeros(own, later, batch.lanes);
     addProduct(product.columnRange(inherited, covered).tall(), batch.linked(covered), linkInverse);
     const parent = solved.parent;
     const inverse = wanted || parent ? Stack.zeros(own + inherited, own + later, batch.lanes) : null;
@@ -123,6 +130,25 @@ export abstract class Sweep {
     inverse!.block(own, 0, inherited, own).copyFrom(inverse!.block(0, own, own, inherited).transposed());
     solved.inverse = inverse;
   }
+}
+
+/** UCUᵀ = H + Hᵀ for a batch with no parent, where H takes C's blocks above the diagonal and half of those on it. */
+function varianceByHalves(batch: Batch, inverse: Matrix): Stack {
+  const cells = batch.cells;
+  const done = cells ? cells.links : 0;
+  const u = batch.linked(inverse.columns);
+  const product = Stack.zeros(batch.own, u.columns - done, batch.lanes);
+  for (let j = done; j < u.columns; j += HALVED_LINKS) {
+    const width = min(HALVED_LINKS, u.columns - j);
+    const strip = product.columnRange(j - done, width).tall();
+    addProduct(strip, u.block(0, 0, u.rows, j), inverse.block(0, j, j, width));
+    addProduct(strip, u.block(0, j, u.rows, width), inverse.block(j, j, width, width), 0.5);
+  }
+  const half = cells ? cells.halfVariance(inverse) : Stack.zeros(batch.own, batch.own, batch.lanes);
+  multiplyAdd(half, product, batch.reduced.columnRange(done, product.columns).transposed());
+  const whole = half.transposed().clone();
+  addScaled(whole.tall().elements(), 1, half.tall().elements());
+  return whole;
 }
 
 /** Gives each node its parent's matrix. The columns are the first of those of U. */

@@ -10,6 +10,7 @@ import { multiplyElements, segmentDots } from "../linalg/vector-math";
 import { Point } from "../optimize/point";
 import { Batch } from "./batch";
 import { Batching } from "./batching";
+import { Cells } from "./cells";
 import { Root } from "./root";
 import { Structure } from "./structure";
 
@@ -39,6 +40,7 @@ export class BlockedSystem {
     this.root = root;
     this.batches = new Batching(structure.stages, root.matrix).top();
     this.findLeaves(this.batches);
+    if (structure.stages.length === 1 && root.random) this.findCells();
     root.makeSolver(structure.crossing.pattern, this.batches);
     for (let s = 0; s < structure.stages.length; s++) {
       this.nestedColumns = this.nestedColumns.concat(structure.stages[s].factor.columns);
@@ -130,9 +132,19 @@ export class BlockedSystem {
     }
   }
 
+  private findCells(): void {
+    const effects = this.root.effectsOf(0);
+    for (let b = 0; b < this.leaves.length; b++) {
+      const leaf = this.leaves[b];
+      const items = leaf.links.slice(0, leaf.links.countBelow(this.root.columnOf(0, 1, 0)));
+      leaf.cells = Cells.of(leaf.stage.rowStarts.slice(leaf.first, leaf.count + 1), leaf.own, effects, items);
+    }
+  }
+
   private gatherLeaf(leaf: Batch, positions: Indices, weights: Vector | null): void {
     const matrix = this.root.matrix;
     const front = leaf.front;
+    if (leaf.cells) leaf.cells!.gather(this.nestedColumns, weights);
     const starts = leaf.stage.rowStarts.slice(leaf.first, leaf.count + 1);
     const top = starts[0];
     const rows = starts[leaf.count] - top;

@@ -2,8 +2,9 @@
 import { BlockMatrix } from "../linalg/block-matrix";
 import { symmetricEigen } from "../linalg/eigen";
 import { Matrix } from "../linalg/matrix";
-import { Indices, Vector } from "../linalg/vector";
-import { addScaled, dot, pick, scale, sum, weighted } from "../linalg/vector-math";
+import { RowOrder, sortRows } from "../linalg/row-order";
+import { Vector } from "../linalg/vector";
+import { addScaled, dot, scale, sum, weighted } from "../linalg/vector-math";
 import { Placement } from "./factor";
 
 /** A column of which less than this share of the sum of squares is new adds nothing to its term. */
@@ -13,7 +14,7 @@ const COLLINEAR = 1e-25;
  * Modified Gram-Schmidt. Returns the new columns in the given order of rows, which the weights must have too, and
  * records the change of basis in the placement. Null if the columns are collinear.
  */
-export function whiten(placement: Placement, order: Indices | null, weights: Vector | null): Vector[] | null {
+export function whiten(placement: Placement, order: RowOrder | null, weights: Vector | null): Vector[] | null {
   const term = placement.term;
   const rows = <f64>term.codes.length;
   const columns = new Array<Vector>(placement.size);
@@ -21,7 +22,7 @@ export function whiten(placement: Placement, order: Indices | null, weights: Vec
     const given = term.columns[j];
     const column = Vector.uninitialized(term.codes.length);
     const original = placement.toOriginal.column(j);
-    columns[j] = given ? pick(column, given, order) : column.fill(1);
+    columns[j] = given ? sortRows(column, given, order) : column.fill(1);
     const mark = Arena.mark();
     let explained = 0.0;
     for (let i = 0; term.correlated && i < j; i++) {

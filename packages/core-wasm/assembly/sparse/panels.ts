@@ -4,6 +4,7 @@
  */
 import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
+import { Lists } from "./graph";
 import { Pattern } from "./pattern";
 
 /** The columns of an earlier panel, from `from` up to `to`, that are rows of a later one. */
@@ -29,17 +30,6 @@ export class Panel {
   /** A view of this panel in a vector of them all. */
   @inline within(values: Vector): Matrix {
     return Matrix.over(values.slice(this.offset, this.rows * this.columns.length), this.rows, this.columns.length);
-  }
-
-  /** The number of its columns before `position`. */
-  countBefore(position: i32): i32 {
-    let low = 0;
-    for (let high = this.columns.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (this.columns[middle] < position) low = middle + 1;
-      else high = middle;
-    }
-    return low;
   }
 }
 
@@ -69,7 +59,7 @@ export class Panels {
       const panel = this.list[p];
       for (let from = panel.rows; from < panel.columns.length; ) {
         const target = this.list[this.owners[panel.columns[from]]];
-        const to = panel.countBefore(target.first + target.rows);
+        const to = panel.columns.countBelow(target.first + target.rows);
         target.overlaps.push(new Overlap(panel, from, to));
         from = to;
       }
@@ -85,8 +75,51 @@ export class Panels {
     const row = min(i, j);
     const column = max(i, j);
     const panel = this.list[this.owners[row]];
-    const place = panel.countBefore(column);
+    const place = panel.columns.countBelow(column);
     return panel.columns[place] === column ? panel.offset + place * panel.rows + row - panel.first : this.length - 1;
+  }
+
+  /**
+   * Fills each of `slots` with the `slot` of every pair of the positions in the same place of `sets`, as an upper triangle
+   * column after column. It goes panel by panel, so that nothing is searched for.
+   */
+  findSlots(sets: Indices[], slots: Indices[]): void {
+    const mark = Arena.mark();
+    let count = 0;
+    for (let s = 0; s < sets.length; s++) count += sets[s].length;
+    const setOf = Indices.uninitialized(count);
+    const placeOf = Indices.uninitialized(count);
+    const panelOf = Indices.uninitialized(count);
+    for (let s = 0, k = 0; s < sets.length; s++) {
+      slots[s].fill(this.length - 1);
+      for (let i = 0; i < sets[s].length; i++, k++) {
+        setOf[k] = s;
+        placeOf[k] = i;
+        panelOf[k] = this.owners[sets[s][i]];
+      }
+    }
+    const byPanel = Lists.byKey(panelOf, this.list.length);
+    const starts = Indices.uninitialized(this.size).fill(-1);
+    for (let p = 0; p < this.list.length; p++) {
+      const panel = this.list[p];
+      for (let j = 0; j < panel.columns.length; j++) starts[panel.columns[j]] = panel.offset + j * panel.rows;
+      for (let at = byPanel.starts[p]; at < byPanel.starts[p + 1]; at++) {
+        const set = sets[setOf[byPanel.items[at]]];
+        const out = slots[setOf[byPanel.items[at]]];
+        const i = placeOf[byPanel.items[at]];
+        const row = set[i];
+        for (let j = 0; j < set.length; j++) {
+          const start = starts[set[j]];
+          const place = ((max(i, j) * (max(i, j) + 1)) >> 1) + min(i, j);
+          out[place] = select<i32>(
+            start + row - panel.first,
+            out[place],
+            <bool>(<i32>(set[j] >= row) & <i32>(start >= panel.offset)),
+          );
+        }
+      }
+    }
+    Arena.release(mark);
   }
 
   /** The number of a panel's columns that lie in the leading square of `size`, which must take in all but the border. */

@@ -27,6 +27,11 @@ export const STRUCTURES = {
     [a, [null, x]],
     [b, [null, x]],
   ],
+  "many effects, one row a cell": ({ subject, item, b, x, z, w }) => [
+    [subject, [null, x, z]],
+    [item, [null, x, w], false],
+    [b, [null]],
+  ],
   "sparsely crossed": ({ many, others, b, x }) => [
     [many, [null]],
     [others, [null]],
@@ -58,6 +63,8 @@ export function syntheticModel(structure, seed, n = 90) {
     b: join(b),
     ab: join(a, b),
     abc: join(a, b, c),
+    subject: join(a.map((_, i) => Math.floor(i / 6))),
+    item: join(a.map((_, i) => i % 7)),
     many: join(many),
     others: join(pick(19)),
   };

@@ -87,7 +87,11 @@ test("both solvers give the same logistic fit", () => {
   const results = withEach(binary, (input) =>
     withGeneralizedModel(input, {}, (handle) => {
       expect(handle.search()).toBe("optimal");
-      return { deviance: [handle.deviance()], coefficients: handle.coefficients(), covariance: handle.covariance() };
+      return {
+        deviance: [handle.deviance()],
+        coefficients: handle.coefficients(),
+        covariance: handle.jointCovariance(),
+      };
     }),
   );
   expectClose(results, 1e-6);

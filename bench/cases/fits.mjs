@@ -96,7 +96,9 @@ export const cases = [
   fitCase("56 subjects by 32 items, 8 uncorrelated effects each", 100, manyEffects(7, "||"), factorialData),
   fitCase("56 subjects by 32 items, 5 correlated effects each", 200, manyEffects(4, "|"), factorialData),
   fitCase("sparse crossing, 20,000 pupils, 3,000 teachers, 200 schools", 10, SCHOOLS, () => schoolData(200)),
-  fitCase("sparse crossing on a grid, which fills in more", undefined, SCHOOLS, () => schoolData(200, { grid: true }), { slow: true }),
+  fitCase("sparse crossing on a grid, which fills in more", undefined, SCHOOLS, () => schoolData(200, { grid: true }), {
+    slow: true,
+  }),
   fitCase("ten times the sparse crossing", 15, SCHOOLS, () => schoolData(2000), { slow: true }),
   memoryCase(
     "memory of ten times the sparse crossing, over its columns",

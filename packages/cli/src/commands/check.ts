@@ -18,13 +18,9 @@ export function register(program: Command): void {
     .description(
       "Check linearity, equal variance or dispersion, normality, unusual rows and clusters, and collinearity. The plots are in the HTML report, or saved by --plots.",
     )
-    .option(
-      "--seed <number>",
-      "the seed of a binomial or count model's simulated residuals (default: 1)",
-      wholeNumber(0),
-    )
+    .option("--seed <number>", "the seed of the simulated outcomes (default: 1)", wholeNumber(0))
     .addHelpText("after", EXAMPLES);
   onModel<ModelCommandFlags & { seed?: number }>(command, (model, flags) =>
-    emit(check(model, flags), checkDocument, flags),
+    emit(check(model, { seed: flags.seed }), checkDocument, flags),
   );
 }

@@ -1,55 +1,134 @@
 /** Checks a fitted model's assumptions against its residuals. */
-import { OckhamError } from "@ockham/core-wasm";
+import { fixedPart } from "../../fit/linear-predictor.ts";
 import type { Model } from "../../fit/model.ts";
+import { type Family, isLinear } from "../../formula/family.ts";
+import { checkOptions, is } from "../../options.ts";
 import { requireConverged } from "../fixed-effects.ts";
 import { headingOf, type ModelHeading } from "../heading.ts";
-import { type ClusterInfluence, checkClusters, checkEffects, type EffectNormality } from "./clusters.ts";
+import { onSingleRows, type Rank, type Ranks, type Simulation, type Statistics, simulateRanks } from "./calibration.ts";
+import { type ClusterInfluence, checkClusters, type EffectNormality, standardisedModes } from "./clusters.ts";
 import { type Collinearity, checkCollinearity } from "./collinearity.ts";
-import { checkOverdispersion, checkZeros, hasFreeSpread, type Overdispersion, type Zeros } from "./counts.ts";
-import { checkNormality, type Normality } from "./normality.ts";
-import { checkEqualVariance, checkLinearity, type EqualVariance, type Linearity } from "./regression-tests.ts";
-import { rowValues } from "./residuals.ts";
-import { checkRows, type Influence } from "./unusual-rows.ts";
+import {
+  checkOverdispersion,
+  checkZeros,
+  countZeros,
+  hasFreeSpread,
+  hasFreeZeros,
+  type Overdispersion,
+  pearsonChiSquare,
+  type Zeros,
+} from "./counts.ts";
+import { betterFamily, checkNormality, MOST_TESTED, type Normality, shapiroWilk } from "./normality.ts";
+import {
+  checkEqualVariance,
+  checkLinearity,
+  type EqualVariance,
+  hasThresholds,
+  type Linearity,
+  type ProportionalOdds,
+  spreadStatistic,
+  thresholdStatistic,
+} from "./regression-tests.ts";
+import { type RowValues, rowValues } from "./residuals.ts";
+import { type Scatter, scatter, varies } from "./scatter.ts";
+import { checkRows, type Influence, outlierStatistic } from "./unusual-rows.ts";
 
 /** The options of `check`. */
 export interface CheckOptions {
-  /** A whole number, for the draws in a discrete outcome's simulated residuals. Default: 1. */
+  /** A whole number, for the simulated outcomes and a discrete outcome's quantile residuals. Default: 1. */
   seed?: number;
 }
 
-/** What `check` returns. A check that does not apply to the model is null or empty, as under separation are
- * those that need finite coefficients. */
+/**
+ * What `check` returns. A check that does not apply to the model is null or empty, as under separation are those that
+ * need finite coefficients.
+ */
 export interface Checks extends ModelHeading {
+  /** Null for a plain linear regression, whose tests all have formulas. Otherwise only that of linearity has one. */
+  simulation: Simulation | null;
+  /** Standardised residuals against the fixed part of the prediction or, where that is constant, against all of it. */
+  residualPlot: (Scatter & { fixedOnly: boolean }) | null;
   linearity: Linearity | null;
   equalVariance: EqualVariance | null;
-  /** Of the residuals; outside the Gaussian family, of the simulated quantile residuals. */
+  /** Of the residuals; outside the linear models, of the quantile residuals. */
   normality: Normality;
+  /** A family that suits a Gaussian model's outcome better, should its residuals not be normal. */
+  betterFamily: Family | null;
   overdispersion: Overdispersion | null;
   zeros: Zeros | null;
+  proportionalOdds: ProportionalOdds | null;
   influence: Influence;
   collinearity: Collinearity[];
   randomEffects: EffectNormality[];
   clusters: ClusterInfluence[];
 }
 
+/** The statistics that are simulated for a model. A large value of each speaks against it, as does a small one of zeros. */
+function statisticsFor(checked: Model, seed: number): Statistics {
+  const testW = shapiroWilk();
+  return (model) => {
+    const values = rowValues(model, seed);
+    const found = new Map([["outlier", outlierStatistic(values)]]);
+    if (checked.n <= MOST_TESTED) found.set("normality", -testW(values.normal()));
+    if (isLinear(checked)) found.set("spread", spreadStatistic(model, values).statistic);
+    if (hasFreeSpread(checked)) found.set("dispersion", pearsonChiSquare(values));
+    if (hasThresholds(checked)) found.set("thresholds", thresholdStatistic(model, values));
+    if (hasFreeZeros(checked)) {
+      const { observed, expected } = countZeros(model, values);
+      found.set("zeros", observed - expected);
+    }
+    for (const [k, { modes }] of standardisedModes(model, values).entries()) found.set(`effect ${k}`, -testW(modes));
+    return found;
+  };
+}
+
+function residualPlot(model: Model, { eta }: RowValues, standardised: Float64Array): Checks["residualPlot"] {
+  const fixed = fixedPart(model);
+  if (varies(fixed)) return { ...scatter(fixed, standardised), fixedOnly: true };
+  return varies(eta) ? { ...scatter(eta, standardised), fixedOnly: false } : null;
+}
+
 /** Tests linearity, equal variance or dispersion, and normality, and finds the rows and clusters that stand out. */
-export function check(model: Model, { seed = 1 }: CheckOptions = {}): Checks {
-  if (!Number.isSafeInteger(seed) || seed < 0)
-    throw new OckhamError("invalid-option", `A seed is a whole number, and ${seed} is not.`);
-  requireConverged(model);
+export function check(fitted: Model, options: CheckOptions = {}): Checks {
+  checkOptions(options, { seed: is.seed });
+  const { seed = 1 } = options;
+  requireConverged(fitted);
+  const model = onSingleRows(fitted, seed);
   const values = rowValues(model, seed);
-  const [influence, standardised] = checkRows(model, values);
-  const { notes, ...heading } = headingOf(model);
+  const exact = isLinear(model) && model.random.length === 0;
+  const [ranks, simulation]: [Ranks, Simulation | null] = exact
+    ? [() => null, null]
+    : simulateRanks(model, statisticsFor(model, seed), seed);
+  const ranked = <Result>(name: string, read: (rank: Rank) => Result): Result | null => {
+    const rank = ranks(name);
+    return rank && read(rank);
+  };
+  const normality = (sample: Float64Array, name: string, mostTested?: number): Normality => ({
+    ...checkNormality(sample, mostTested),
+    ...(!exact && { p: ranks(name)?.upper ?? null }),
+  });
+  const normal = values.normal();
+  // The largest residual of a sample says nothing about that of all the rows.
+  const [influence, standardised] = checkRows(model, values, normal, simulation?.sampled ? null : ranks("outlier"));
+  const residualNormality = normality(normal, "normality");
+  const { notes, ...heading } = headingOf(fitted);
   return {
     ...heading,
-    linearity: model.separation ? null : checkLinearity(model, standardised),
-    equalVariance: model.family === "gaussian" ? checkEqualVariance(model, values, standardised) : null,
-    normality: checkNormality(values.normal),
-    overdispersion: hasFreeSpread(model) ? checkOverdispersion(model, values) : null,
-    zeros: hasFreeSpread(model) ? checkZeros(model, values) : null,
+    simulation,
+    residualPlot: residualPlot(model, values, standardised),
+    linearity: fitted.separation ? null : checkLinearity(fitted),
+    equalVariance: isLinear(model) ? checkEqualVariance(model, values, standardised, ranks("spread")) : null,
+    normality: residualNormality,
+    betterFamily: betterFamily(model.design, residualNormality),
+    overdispersion: ranked("dispersion", (rank) => checkOverdispersion(model, values, rank)),
+    zeros: ranked("zeros", (rank) => checkZeros(model, values, rank)),
+    proportionalOdds: ranked("thresholds", ({ upper }) => ({ statistic: thresholdStatistic(model, values), p: upper })),
     influence,
-    collinearity: model.separation ? [] : checkCollinearity(model),
-    randomEffects: checkEffects(model, values),
+    collinearity: fitted.separation ? [] : checkCollinearity(fitted),
+    randomEffects: standardisedModes(model, values).map(({ modes, ...effect }, k) => ({
+      ...effect,
+      ...normality(modes, `effect ${k}`, modes.length),
+    })),
     clusters: checkClusters(model, values),
     notes,
   };

@@ -11,7 +11,7 @@ import { dot } from "../../sums.ts";
 import { AFFORDABLE_WORK } from "../likelihood.ts";
 import { fitIfPossible, refit } from "../refit.ts";
 import { refitWork } from "../refit-work.ts";
-import { checkNormality, type Normality } from "./normality.ts";
+import type { Normality } from "./normality.ts";
 import type { RowValues } from "./residuals.ts";
 import { largestIndices } from "./scatter.ts";
 
@@ -42,7 +42,10 @@ export interface ClusterInfluence {
 const UNINFORMED = 1e-3;
 
 /** A mode has the variance Σ − Var(b | y), which is smaller for a smaller cluster, and is divided by its root. */
-export function checkEffects({ random, design, sigma }: Model, { effects }: RowValues): EffectNormality[] {
+export function standardisedModes(
+  { random, design, sigma }: Model,
+  { effects }: RowValues,
+): { group: string; name: string; modes: Float64Array }[] {
   return random.flatMap(({ group, names, sd }, t) =>
     names.map((name, j) => {
       const { count } = design.random[t].group;
@@ -50,7 +53,7 @@ export function checkEffects({ random, design, sigma }: Model, { effects }: RowV
         const spread = Math.sqrt(sd[j] ** 2 - (sigma ?? 1) ** 2 * effects[t].variances[j * count + cluster]);
         return spread > UNINFORMED * sd[j] ? mode / spread : Number.NaN;
       });
-      return { group, name, ...checkNormality(standardised.filter((value) => !Number.isNaN(value))) };
+      return { group, name, modes: standardised.filter((value) => !Number.isNaN(value)) };
     }),
   );
 }
@@ -66,8 +69,9 @@ function refitsAllowed(model: Model, groupings: number): number {
 function firstOrderInfluence(
   { design, columns, covariance }: Model,
   group: Grouping,
-  { pearson, weights }: RowValues,
+  { pearson, weights: weightsOf }: RowValues,
 ): Float64Array {
+  const weights = weightsOf();
   const places = placesAmong(design.fixed, columns);
   const { order, starts } = rowsByCluster(group);
   const score = new Float64Array(columns.length);

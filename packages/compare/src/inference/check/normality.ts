@@ -1,10 +1,13 @@
 /** How far some values are from a normal distribution. */
+import { extremes } from "@ockham/core-wasm";
 import { normalCdf, normalQuantile } from "../../distributions/normal.ts";
+import type { Design } from "../../formula/design.ts";
+import { type Family, familyOf } from "../../formula/family.ts";
 import { spreadIndices } from "./scatter.ts";
 
 /** Shapiro and Wilk's test, with the effect sizes and the quantile plot that stand in for it on large data. */
 export interface Normality {
-  /** W. Null past 5,000 values, where the test is not calibrated, and for values that are too few or all equal. */
+  /** W. Null past 5,000 residuals, where any harmless departure would be flagged, and for values that are too few or all equal. */
   statistic: number | null;
   p: number | null;
   skewness: number | null;
@@ -14,7 +17,7 @@ export interface Normality {
   plot: { expected: number[]; observed: number[] };
 }
 
-const MOST_TESTED = 5000;
+export const MOST_TESTED = 5000;
 const MOST_PLOTTED = 300;
 const WHOLE_TAIL = 40;
 
@@ -68,7 +71,22 @@ function moments(values: Float64Array): [number, number, number, number] {
   return [mean, second / n, third / n, fourth / n];
 }
 
-export function checkNormality(values: Float64Array): Normality {
+/** Gives W, or NaN for values that are too few or all equal. It keeps its weights for the next sample of the same size. */
+export function shapiroWilk(): (values: Float64Array) => number {
+  const known = new Map<number, number[]>();
+  return (values) => {
+    const n = values.length;
+    if (n < 3) return Number.NaN;
+    const sorted = values.toSorted();
+    const weights = known.get(n) ?? lowerWeights(n);
+    known.set(n, weights);
+    const product = weights.reduce((sum, weight, i) => sum + weight * (sorted[i] - sorted[n - 1 - i]), 0);
+    return sorted[0] < sorted[n - 1] ? Math.min(1, product ** 2 / (n * moments(sorted)[1])) : Number.NaN;
+  };
+}
+
+/** Past `mostTested` values there is no W. Past 5,000 it has no formula for its p-value. */
+export function checkNormality(values: Float64Array, mostTested = MOST_TESTED): Normality {
   const n = values.length;
   const sorted = values.slice().sort();
   if (n < 3 || sorted[0] === sorted[n - 1]) {
@@ -85,8 +103,23 @@ export function checkNormality(values: Float64Array): Normality {
       observed: shown.map((i) => (sorted[i] - mean) / Math.sqrt((variance * n) / (n - 1))),
     },
   };
-  if (n > MOST_TESTED) return { statistic: null, p: null, ...shape };
-  const product = lowerWeights(n).reduce((sum, weight, i) => sum + weight * (sorted[i] - sorted[n - 1 - i]), 0);
-  const statistic = Math.min(1, product ** 2 / (n * variance));
-  return { statistic, p: shapiroWilkP(statistic, n), ...shape };
+  if (n > mostTested) return { statistic: null, p: null, ...shape };
+  const statistic = shapiroWilk()(sorted);
+  return { statistic, p: n > MOST_TESTED ? null : shapiroWilkP(statistic, n), ...shape };
+}
+
+/** A scale with no more points than this is one of ratings. */
+const MOST_RATINGS = 11;
+
+export function betterFamily(design: Design, { skewness }: Normality): Family | null {
+  const { outcome, parsed } = design;
+  if (familyOf(design).support !== "real" || parsed.outcome.expression.kind !== "name") return null;
+  const [least, most] = extremes(outcome);
+  const whole = outcome.every(Number.isInteger);
+  if (whole && least === 0 && most === 1) return "binomial";
+  if (whole && most - least < MOST_RATINGS && least > 0) return "ordinal";
+  if (least > 0 && most < 1) return "beta";
+  if ((skewness ?? 0) <= 0) return null;
+  if (least > 0) return "lognormal";
+  return whole && least === 0 ? "negative-binomial" : null;
 }

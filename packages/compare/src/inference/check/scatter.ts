@@ -1,4 +1,5 @@
 /** Reduces a value for every row to what a plot can show, in linear time. */
+import { extremes } from "@ockham/core-wasm";
 
 /** Some rows' points, and the mean of y in bins of x that hold about as many rows each. The means use every row. */
 export interface Scatter {
@@ -10,6 +11,12 @@ export interface Scatter {
 const SAMPLED_POINTS = 1200;
 const EXTREME_POINTS = 25;
 const MOST_BINS = 20;
+
+/** Whether some values differ by more than rounding. */
+export function varies(values: Float64Array): boolean {
+  const [least, most] = extremes(values);
+  return most - least > 1e-10 * Math.max(-least, most);
+}
 
 /** At most `most` evenly spaced indices below `count`, the first and the last among them. */
 export function spreadIndices(count: number, most: number): number[] {
@@ -59,7 +66,7 @@ function binnedMeans(x: Float64Array, y: Float64Array, sample: number[]): Scatte
 /** A sample of the rows, with those that are most extreme on either axis. A row whose y is NaN is left out. */
 export function scatter(x: Float64Array, y: Float64Array): Scatter {
   const sample = sampleRows(x.length);
-  const extremes = [x, y].flatMap((values) => largestIndices(values, EXTREME_POINTS));
-  const rows = [...new Set([...sample, ...extremes])].filter((row) => !Number.isNaN(y[row]));
+  const farthest = [x, y].flatMap((values) => largestIndices(values, EXTREME_POINTS));
+  const rows = [...new Set([...sample, ...farthest])].filter((row) => !Number.isNaN(y[row]));
   return { x: rows.map((row) => x[row]), y: rows.map((row) => y[row]), trend: binnedMeans(x, y, sample) };
 }

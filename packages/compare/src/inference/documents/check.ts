@@ -1,8 +1,10 @@
 /** A model's checks as a document: for each, what was found, and its plot or table. */
 
+import { isLinear } from "../../formula/family.ts";
 import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Document, Mark, Point } from "../../report/document.ts";
-import { formatList } from "../../report/format.ts";
+import { formatList, formatNumber } from "../../report/format.ts";
+import { grouped } from "../../wording.ts";
 import type { Checks } from "../check/check.ts";
 import type { ClusterInfluence } from "../check/clusters.ts";
 import type { Normality } from "../check/normality.ts";
@@ -14,9 +16,11 @@ import {
   dispersionFindings,
   equalVarianceFinding,
   type Finding,
+  familyCure,
   influenceFinding,
   linearityFinding,
   normalityFinding,
+  thresholdFindings,
 } from "./findings.ts";
 
 interface Section {
@@ -56,41 +60,48 @@ function quantilePlot(id: string, caption: string, samples: (Normality & { panel
 }
 
 function residualSections(checks: Checks): Section[] {
-  const { linearity, equalVariance, normality, influence, family, mixed, n } = checks;
-  const gaussian = family === "gaussian";
-  const residual = gaussian ? "Standardised residual" : "Simulated residual";
-  const shown = influence.plot.x.length < 0.9 * n ? " (the dots are a sample that includes the extremes)" : "";
+  const { residualPlot, equalVariance, normality, influence, mixed, n } = checks;
+  const linear = isLinear(checks);
+  const residual = linear ? "Standardised residual" : "Quantile residual";
+  const shown = (residualPlot?.x.length ?? n) < 0.9 * n ? " (the dots are a sample that includes the extremes)" : "";
   const trend = `, with a line through the means of bins${shown}`;
-  const prediction = `${gaussian ? "Fitted value" : "Linear predictor"}${mixed ? " from the fixed effects" : ""}`;
+  const fitted = checks.link === "identity" ? "Fitted value" : "Linear predictor";
+  const prediction = `${fitted}${mixed && residualPlot?.fixedOnly ? " from the fixed effects" : ""}`;
   const spread =
     equalVariance &&
     plot(
       "equal-variance",
       `The residuals' size against the fitted values${trend}`,
-      "Fitted value",
+      fitted,
       "√|standardised residual|",
       trendMarks(equalVariance.plot),
     );
-  const subject = gaussian ? "The residuals" : "The simulated residuals, which are normal if the model is right,";
+  const words = linear
+    ? { subject: "The residuals", concern: "normality", cure: familyCure(checks.betterFamily) }
+    : {
+        subject: "The quantile residuals, which are normal if the model is right,",
+        concern: "the outcome's distribution",
+      };
   return [
     {
       heading: "Linearity",
       findings: [linearityFinding(checks)],
-      blocks: linearity
+      blocks: residualPlot
         ? [
             plot("linearity", `Residuals against predictions${trend}`, prediction, residual, [
               ZERO_LINE,
-              ...trendMarks(linearity.plot),
+              ...trendMarks(residualPlot),
             ]),
           ]
         : [],
     },
-    gaussian
+    linear
       ? { heading: "Equal variance", findings: [equalVarianceFinding(checks)], blocks: spread ? [spread] : [] }
       : { heading: "Dispersion and zeros", findings: dispersionFindings(checks), blocks: [] },
+    { heading: "Thresholds", findings: thresholdFindings(checks), blocks: [] },
     {
-      heading: gaussian ? "Normality" : "Simulated residuals",
-      findings: [normalityFinding(normality, subject, gaussian ? "normality" : "the outcome's distribution")],
+      heading: linear ? "Normality" : "Quantile residuals",
+      findings: [normalityFinding(normality, checks, words)],
       blocks: quantilePlot("normality", "Normal quantile plot of the residuals", [normality]),
     },
     {
@@ -109,10 +120,14 @@ function residualSections(checks: Checks): Section[] {
           rows: influence.rows.map((row) => [String(row.row), row.residual, row.leverage, row.cook]),
           footnote: `Rows count from 1, below the header.${mixed ? " The random effects are held at their estimates." : ""}`,
         },
-        plot("leverage", `Residuals against leverage${shown}`, "Leverage", residual, [
-          ZERO_LINE,
-          { type: "dot", points: points(influence.plot) },
-        ]),
+        ...(influence.plot
+          ? [
+              plot("leverage", `Residuals against leverage${shown}`, "Leverage", residual, [
+                ZERO_LINE,
+                { type: "dot", points: points(influence.plot) },
+              ]),
+            ]
+          : []),
       ],
     },
   ];
@@ -151,13 +166,17 @@ function clusterTable({ group, refitted }: ClusterInfluence): Block {
   };
 }
 
-function mixedSections({ randomEffects, clusters }: Checks): Section[] {
+function mixedSections(checks: Checks): Section[] {
+  const { randomEffects, clusters } = checks;
   const effects = randomEffects.map((effect) => ({ ...effect, panel: `${effect.name} by ${effect.group}` }));
   return [
     {
       heading: "Random effects",
       findings: effects.map((effect) =>
-        normalityFinding(effect, `The estimated effects of ${effect.panel}`, "the random effects' normality"),
+        normalityFinding(effect, checks, {
+          subject: `The estimated effects of ${effect.panel}`,
+          concern: "the random effects' normality",
+        }),
       ),
       blocks: quantilePlot(
         "random-effects-normality",
@@ -167,6 +186,14 @@ function mixedSections({ randomEffects, clusters }: Checks): Section[] {
     },
     { heading: "Influential clusters", findings: clusters.map(clusterFinding), blocks: clusters.map(clusterTable) },
   ];
+}
+
+function simulationSentence({ simulation }: Checks): string {
+  if (!simulation) return "";
+  const { replicates, rows, sampled } = simulation;
+  const least = formatNumber(1 / (replicates + 1), "proportion");
+  const sample = sampled ? ` To save time, they rest on a random sample of ${grouped(rows)} rows.` : "";
+  return ` A simulated p-value ranks the data among ${replicates} outcomes that were drawn from the fit and refitted, so it cannot be below ${least}.${sample}`;
 }
 
 /** The report on a model's checks. */
@@ -183,7 +210,7 @@ export function checkDocument(checks: Checks): Document {
     title: `Checks of the model of ${checks.outcome}`,
     blocks: [
       ...openingBlocks(checks),
-      { kind: "paragraph", text: [{ bold: verdict }, ` ${caution}`] },
+      { kind: "paragraph", text: [{ bold: verdict }, ` ${caution}${simulationSentence(checks)}`] },
       ...sections.flatMap(({ heading, findings, blocks }): Block[] => [
         { kind: "heading", text: heading },
         ...findings.map(({ text }): Block => ({ kind: "paragraph", text })),

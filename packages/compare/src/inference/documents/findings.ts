@@ -1,10 +1,10 @@
 /** What each of a model's checks found, in a plain sentence. */
+import { type Family, families, familyOf, linkOf } from "../../formula/family.ts";
 import type { Span } from "../../report/document.ts";
 import {
   apaChiSquare,
   apaF,
   apaP,
-  apaZ,
   formatEstimate,
   formatList,
   formatNumber,
@@ -29,108 +29,127 @@ const LARGE = { skewness: 1, kurtosis: 3, cook: 0.5, shift: 1, seInflation: Math
 
 const two = (value: number): string => formatNumber(value, { decimals: 2 });
 
-export function linearityFinding({ linearity, family }: Checks): Finding {
-  if (!linearity)
-    return {
-      concern: null,
-      text: ["Linearity is not tested, since the model's predictions leave no curve that could be estimated."],
-    };
-  const { statistic, df1, df2, p } = linearity;
+/** A simulated p-value cannot fall below one in the number of draws, so it is named as such. */
+const simulatedP = (p: number): Span[] => sentence`simulated ${apaP(p)}`;
+
+const clear = (text: Span[] | string): Finding => ({ concern: null, text: typeof text === "string" ? [text] : text });
+
+export function linearityFinding(checks: Checks): Finding {
+  if (!checks.linearity)
+    return clear("Linearity is not tested, since the model's predictions leave no curve that could be estimated.");
+  const { statistic, df1, df2, p } = checks.linearity;
   const test = sentence`RESET, ${df2 === null ? apaChiSquare(statistic, df1, p) : apaF(statistic, df1, df2, p)}`;
-  const scale = family === "gaussian" ? "" : " on the link scale";
-  if (p >= ALPHA)
-    return { concern: null, text: sentence`There is no sign of a curve that the model misses${scale} (${test}).` };
+  const plain = checks.link === "identity";
+  const scale = plain ? "" : ` on the ${linkOf(checks).scale} scale`;
+  if (p >= ALPHA) return clear(sentence`There is no sign of a curve that the model misses${scale} (${test}).`);
   const size =
-    df2 === null
+    df2 === null || checks.simulation
       ? ""
       : ` It accounts for ${formatPercent((statistic * df1) / (statistic * df1 + df2))} of the residual variance.`;
-  const cure = `Try a transformed predictor, a poly() term or an interaction${family === "gaussian" ? ", or a transformed outcome" : ""}.`;
+  const cure = `Try a transformed predictor, a poly() term or an interaction${plain ? ", or a transformed outcome" : ""}.`;
   return {
     concern: "linearity",
     text: sentence`The residuals follow a curve that the model misses${scale} (${test}).${size} ${cure}`,
   };
 }
 
-export function equalVarianceFinding({ equalVariance }: Checks): Finding {
-  if (!equalVariance)
-    return {
-      concern: null,
-      text: ["Equal variance is not tested, since there is nothing for the spread to depend on."],
-    };
+export function equalVarianceFinding({ equalVariance, simulation }: Checks): Finding {
+  if (!equalVariance) return clear("Equal variance is not tested, since there is nothing for the spread to depend on.");
   const { statistic, df, p } = equalVariance;
-  const test = sentence`Koenker's Breusch-Pagan test, ${apaChiSquare(statistic, df, p)}`;
+  const result = simulation
+    ? sentence`statistic = ${two(statistic)}, ${simulatedP(p)}`
+    : apaChiSquare(statistic, df, p);
+  const test = sentence`Koenker's Breusch-Pagan test, ${result}`;
   if (p >= ALPHA)
-    return {
-      concern: null,
-      text: sentence`There is no sign that the residuals' spread depends on the predictors (${test}).`,
-    };
-  const cure = "A transformed outcome or precision weights may even it out.";
+    return clear(sentence`There is no sign that the residuals' spread depends on the predictors (${test}).`);
+  const cure = sentence`Let it do so by ending the formula with ${{ code: "; sigma ~" }} and those predictors, or transform the outcome.`;
   return {
     concern: "equal variance",
     text: sentence`The residuals' spread depends on the predictors (${test}), so the standard errors may be off. ${cure}`,
   };
 }
 
-/** `subject` is a plural that can start a sentence. */
+/** `subject` is a plural that can start a sentence, and `cure` follows a departure. */
 export function normalityFinding(
   { statistic, p, skewness, kurtosis }: Normality,
-  subject: string,
-  concern: string,
+  { simulation }: Checks,
+  words: { subject: string; concern: string; cure?: Span[] },
 ): Finding {
-  if (skewness === null || kurtosis === null)
-    return { concern: null, text: [`${subject} are too few or too alike to judge.`] };
+  const { subject, concern, cure = [] } = words;
+  if (skewness === null || kurtosis === null) return clear(`${subject} are too few or too alike to judge.`);
   const shape = `skewness = ${two(skewness)}, excess kurtosis = ${two(kurtosis)}`;
-  if (statistic === null || p === null) {
+  if (statistic === null) {
     const far = Math.abs(skewness) > LARGE.skewness || Math.abs(kurtosis) > LARGE.kurtosis;
-    const verdict = far ? "are far from normal in shape" : "are roughly normal in shape";
-    return {
-      concern: far ? concern : null,
-      text: [`${subject} ${verdict} (${shape}). No test is run on more than 5,000 values; see their quantile plot.`],
-    };
+    const text = `${subject} are ${far ? "far from" : "roughly"} normal in shape (${shape}). No test is run on more than 5,000 values; see their quantile plot.`;
+    return far ? { concern, text: [text, ...cure] } : clear(text);
   }
-  const test = sentence`Shapiro-Wilk ${{ italic: "W" }} = ${formatNumber(statistic, "proportion")}, ${apaP(p)}; ${shape}`;
-  const verdict = p < ALPHA ? "depart from" : "are consistent with";
-  return {
-    concern: p < ALPHA ? concern : null,
-    text: sentence`${subject} ${verdict} a normal distribution (${test}).`,
-  };
+  if (p === null) return clear(`${subject} are not tested, since too few simulated fits have any (${shape}).`);
+  const test = sentence`Shapiro-Wilk ${{ italic: "W" }} = ${formatNumber(statistic, "proportion")}, ${simulation ? simulatedP(p) : apaP(p)}; ${shape}`;
+  if (p >= ALPHA) return clear(sentence`${subject} are consistent with a normal distribution (${test}).`);
+  return { concern, text: sentence`${subject} depart from a normal distribution (${test}).${cure}` };
 }
 
-export function dispersionFindings({ overdispersion, zeros, family }: Checks): Finding[] {
-  const findings: Finding[] = [];
-  if (overdispersion) {
-    const { ratio, statistic, df, p } = overdispersion;
-    const test = sentence`dispersion ratio = ${two(ratio)}, Pearson ${apaChiSquare(statistic, df, p)}`;
-    const cure =
-      family === "poisson"
-        ? "Try --family negative-binomial."
-        : "Try a random intercept for each row, or look for a missing predictor.";
-    findings.push(
-      p < ALPHA
-        ? {
-            concern: "overdispersion",
-            text: sentence`The outcome varies more than the model allows (${test}), so the standard errors are too small. ${cure}`,
-          }
-        : { concern: null, text: sentence`There is no sign of overdispersion (${test}).` },
-    );
-  }
-  if (zeros) {
-    const { observed, expected, statistic, p } = zeros;
-    const verdict =
-      p < ALPHA ? `That is too ${statistic > 0 ? "many" : "few"} for the model.` : "That is within chance.";
-    const text = sentence`The outcome is zero in ${counted(observed, "row")}, where the model expects ${formatNumber(expected, { decimals: 1 })} (${apaZ(statistic, p)}). ${verdict}`;
-    findings.push({ concern: p < ALPHA ? "the number of zeros" : null, text });
-  }
-  return findings;
+export function familyCure(family: Family | null): Span[] {
+  return family
+    ? [` The ${familyOf({ family }).label} family may suit the outcome better.`, { hint: ` Pass --family ${family}.` }]
+    : [];
 }
 
-export function influenceFinding({ influence: { maxCook, maxLeverage, outlier, rows } }: Checks): Finding {
+function dispersionFinding(checks: Checks): Finding[] {
+  if (!checks.overdispersion) return [];
+  const { ratio, p } = checks.overdispersion;
+  const test = sentence`dispersion ratio = ${two(ratio)}, ${simulatedP(p)}`;
+  if (p >= ALPHA) return [clear(sentence`There is no sign of overdispersion (${test}).`)];
+  const wider = families.find((family) => familyOf({ family }).limit === checks.family);
+  const cure = wider ? familyCure(wider) : [" Look for unusual rows, or for a missing predictor."];
+  const text = sentence`The outcome varies more than the model allows (${test}), so the standard errors are too small.${cure}`;
+  return [{ concern: "overdispersion", text }];
+}
+
+function zerosFinding(checks: Checks): Finding[] {
+  if (!checks.zeros) return [];
+  const { observed, expected, p } = checks.zeros;
+  const found = sentence`The outcome is zero in ${counted(observed, "row")}, where the model expects ${formatNumber(expected, { decimals: 1 })} (${simulatedP(p)}).`;
+  if (p >= ALPHA) return [clear(sentence`${found} That is within chance.`)];
+  const many = observed > expected;
+  const part = many && !checks.zeroPart ? "zero" : "hurdle";
+  const first =
+    (checks.overdispersion?.p ?? 1) < ALPHA
+      ? "If that remains once the overdispersion is allowed for"
+      : "To allow for it";
+  const allow = sentence` ${first}, end the formula with ${{ code: `; ${part} ~ 1` }}.`;
+  const cure = familyOf(checks).zeroParts.includes(part) && !checks.zeroPart ? allow : [];
+  return [
+    {
+      concern: "the number of zeros",
+      text: sentence`${found} That is too ${many ? "many" : "few"} for the model.${cure}`,
+    },
+  ];
+}
+
+export const dispersionFindings = (checks: Checks): Finding[] => [
+  ...dispersionFinding(checks),
+  ...zerosFinding(checks),
+];
+
+export function thresholdFindings({ proportionalOdds, link, outcome }: Checks): Finding[] {
+  if (!proportionalOdds) return [];
+  const { statistic, p } = proportionalOdds;
+  const test = sentence`statistic = ${two(statistic)}, ${simulatedP(p)}`;
+  if (p >= ALPHA)
+    return [clear(sentence`There is no sign that the predictors' effects differ between the thresholds (${test}).`)];
+  const cure = `Try another link, or fit a binomial model of ${outcome} cut at each threshold.`;
+  const text = sentence`The predictors' effects differ between the thresholds (${test}), so each coefficient is an average over them. ${cure}`;
+  return [{ concern: link === "logit" ? "proportional odds" : "equal effects at all thresholds", text }];
+}
+
+export function influenceFinding({ influence: { maxCook, maxLeverage, outlier, rows, plot } }: Checks): Finding {
   const pulls = maxCook > LARGE.cook;
   const strays = outlier !== null && outlier.p < ALPHA;
-  const sizes = `Cook's distance is ${formatEstimate(maxCook)}, and the largest leverage ${formatNumber(maxLeverage, "proportion")}`;
+  const sizes = `Cook's distance is ${formatEstimate(maxCook)}, and ${plot ? "the largest leverage" : "every row has the leverage"} ${formatNumber(maxLeverage, "proportion")}`;
   const pull = `${pulls ? `Row ${rows[0].row} has` : "No single row has"} a strong pull on the estimates: the largest ${sizes}.`;
   const stray = outlier
-    ? sentence` The largest residual, in row ${String(outlier.row)}, is ${strays ? "more" : "no more"} than chance explains (${two(outlier.statistic)} ${{ italic: "SD" }}, Bonferroni ${apaP(outlier.p)}).`
+    ? sentence` The largest residual, in row ${String(outlier.row)}, is ${strays ? "more" : "no more"} than chance explains (${two(outlier.statistic)} ${{ italic: "SD" }}, ${outlier.simulated ? "simulated" : "Bonferroni"} ${apaP(outlier.p)}).`
     : [];
   const cure = pulls || strays ? " Look for an error in the data, and compare the results with and without it." : "";
   return { concern: pulls || strays ? "unusual rows" : null, text: sentence`${pull}${stray}${cure}` };

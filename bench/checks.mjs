@@ -1,0 +1,104 @@
+// How often each test of `check` flags a true model, and how often it finds a fault.
+// Usage: node bench/checks.mjs [DATA SETS A SCENARIO] [PART OF A SCENARIO'S NAME]
+import { check, fit } from "../dist/node/index.js";
+import { column, draws } from "./support/synthetic.mjs";
+
+const sets = Number(process.argv[2] ?? 200);
+
+const logistic = (eta) => 1 / (1 + Math.exp(-eta));
+const exponential = ({ uniform }) => -Math.log(uniform());
+
+function poisson(mean, random) {
+  let count = 0;
+  for (let time = exponential(random); time < mean; time += exponential(random)) count++;
+  return count;
+}
+
+const gamma = (shape, random) => column(shape, () => exponential(random)).reduce((sum, part) => sum + part) / shape;
+const successes = (chance, { uniform }) => column(10, () => Number(uniform() < chance)).reduce((sum, one) => sum + one);
+const rating = (latent, { uniform }) => [-1, 0.5, 2].filter((cut) => latent + Math.log(1 / uniform() - 1) > cut).length;
+
+/** For each kind of outcome: its family, and a draw given the linear predictor and the covariate. */
+const OUTCOMES = {
+  normal: ["gaussian", (eta, random) => eta + random.normal()],
+  skewed: ["gaussian", (eta, random) => eta + gamma(6, random) * Math.sqrt(6)],
+  fanning: ["gaussian", (eta, random, x) => eta + Math.exp(0.25 * x) * random.normal()],
+  stray: ["gaussian", (eta, random, _, row) => eta + random.normal() + (row === 7 ? 6 : 0)],
+  binary: ["binomial", (eta, { uniform }) => Number(uniform() < logistic(eta - 0.5))],
+  trials: ["binomial", (eta, random) => successes(logistic(eta - 1.5), random) / 10],
+  "overdispersed trials": [
+    "binomial",
+    (eta, random) => successes(logistic(eta - 1.5 + 0.6 * random.normal()), random) / 10,
+  ],
+  counts: ["poisson", (eta, random) => poisson(Math.exp(eta), random)],
+  "overdispersed counts": ["poisson", (eta, random) => poisson(Math.exp(eta) * gamma(5, random), random)],
+  "extra zeros": ["poisson", (eta, random) => (random.uniform() < 0.15 ? 0 : poisson(Math.exp(eta), random))],
+  "negative binomial": ["negative-binomial", (eta, random) => poisson(Math.exp(eta) * gamma(2, random), random)],
+  gamma: ["gamma", (eta, random) => Math.exp(eta) * gamma(3, random)],
+  ratings: ["ordinal", (eta, random) => rating(eta, random)],
+  "uneven odds": ["ordinal", (eta, random, x) => rating(eta, { uniform: () => random.uniform() ** Math.exp(0.4 * x) })],
+};
+
+/** A scenario with a `fault` measures the power of that test. `sd` is that of the clusters, or 0 for no random part. */
+const SCENARIOS = [
+  { name: "linear", outcome: "normal", sd: 0 },
+  { name: "linear, 2 rows a cluster", outcome: "normal", size: 2 },
+  { name: "linear, random slopes", outcome: "normal", size: 10, slopes: true },
+  { name: "binary, 5 rows a cluster", outcome: "binary", sd: 1.2 },
+  { name: "binomial of 10 trials", outcome: "trials" },
+  { name: "Poisson", outcome: "counts", sd: 0 },
+  { name: "Poisson, 5 rows a cluster", outcome: "counts" },
+  { name: "negative binomial, 5 rows a cluster", outcome: "negative binomial" },
+  { name: "gamma, 5 rows a cluster", outcome: "gamma" },
+  { name: "ordinal, 5 rows a cluster", outcome: "ratings" },
+  { name: "fault: a curve", outcome: "normal", curve: 0.25, fault: "linearity" },
+  { name: "fault: a curve in counts", outcome: "counts", curve: 0.15, fault: "linearity" },
+  { name: "fault: skewed residuals", outcome: "skewed", fault: "normality" },
+  { name: "fault: an SD that grows with x", outcome: "fanning", fault: "equalVariance" },
+  { name: "fault: a row 6 SD out", outcome: "stray", fault: "outlier" },
+  { name: "fault: skewed effects", outcome: "normal", skewed: true, sd: 1.2, fault: "effects" },
+  { name: "fault: skewed effects in counts", outcome: "counts", skewed: true, fault: "effects" },
+  { name: "fault: overdispersed counts", outcome: "overdispersed counts", fault: "overdispersion" },
+  { name: "fault: overdispersed trials", outcome: "overdispersed trials", fault: "overdispersion" },
+  { name: "fault: 15% extra zeros", outcome: "extra zeros", fault: "zeros" },
+  { name: "fault: odds that are not proportional", outcome: "uneven odds", fault: "proportionalOdds" },
+];
+
+const ROWS = 200;
+
+function checkOnce({ outcome, size = 5, sd = 0.7, slopes, skewed, curve = 0 }, seed) {
+  const random = draws(seed);
+  const [family, draw] = OUTCOMES[outcome];
+  const g = column(ROWS, (row) => Math.floor(row / size));
+  const x = column(ROWS, random.normal);
+  const intercepts = column(ROWS / size, () => sd * (skewed ? exponential(random) - 1 : random.normal()));
+  const ownSlopes = column(ROWS / size, () => 0.5 + (slopes ? 0.4 * random.normal() : 0));
+  const eta = (row) => 0.5 + intercepts[g[row]] + ownSlopes[g[row]] * x[row] + curve * x[row] ** 2;
+  const y = column(ROWS, (row) => draw(eta(row), random, x[row], row));
+  const formula = `y ~ x${sd === 0 ? "" : ` + (1${slopes ? " + x" : ""} | g)`}`;
+  const weights = outcome.endsWith("trials") ? "trials" : undefined;
+  const checks = check(fit({ y, x, g, trials: column(ROWS, () => 10) }, formula, { family, weights }), { seed });
+  const { linearity, equalVariance, normality, overdispersion, zeros, proportionalOdds, influence } = checks;
+  const effects = checks.randomEffects.at(-1);
+  return {
+    linearity,
+    equalVariance,
+    normality,
+    outlier: influence.outlier,
+    effects,
+    overdispersion,
+    zeros,
+    proportionalOdds,
+  };
+}
+
+console.log(`The share of ${sets} data sets of ${ROWS} rows in which p < .05. For true models it should be near 5%.`);
+for (const [place, scenario] of SCENARIOS.entries()) {
+  if (!scenario.name.includes(process.argv[3] ?? "")) continue;
+  const results = Array.from({ length: sets }, (_, set) => checkOnce(scenario, 100_000 * place + set));
+  const rates = (scenario.fault ? [scenario.fault] : Object.keys(results[0])).flatMap((test) => {
+    const ps = results.flatMap((result) => result[test]?.p ?? []);
+    return ps.length === 0 ? [] : `${test} ${((100 * ps.filter((p) => p < 0.05).length) / ps.length).toFixed(1)}%`;
+  });
+  console.log(`${scenario.name}: ${rates.join(", ")}`);
+}

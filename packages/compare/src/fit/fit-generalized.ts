@@ -7,10 +7,11 @@ import { assembleModel } from "./assemble.ts";
 import { markSeparated, nameAuxiliary, requireDeterminedParts, withoutExtraZeros } from "./auxiliary.ts";
 import { generalizedNotes } from "./generalized-notes.ts";
 import type { Model, Separation } from "./model.ts";
+import { accuracyNotes, growsWithoutEnd, separateWithinClusters } from "./quadrature.ts";
 
 /** What a linear model has no use for. */
 export interface GeneralizedOptions {
-  /** The nodes of adaptive Gauss-Hermite quadrature. The default, 1, is the Laplace approximation. */
+  /** The nodes of adaptive Gauss-Hermite quadrature, where 1 is the Laplace approximation. By default, the data choose. */
   quadrature?: number;
   /** False leaves a mixed model's standard errors rough, and spares an evaluation for each parameter. Default true. */
   exactErrors?: boolean;
@@ -33,8 +34,9 @@ export function fitGeneralized(design: Design, reml: boolean, options: SearchOpt
     const auxiliary = design.zero && handle.noExtraZeros() ? withoutExtraZeros(design.zero, parameters) : parameters;
     const whole = handle.jointCovariance(exactErrors);
     const covariance = squareBlock(whole, first, coefficients.length);
+    const endless = growsWithoutEnd(design, handle, options.quadrature);
     // The search judges the optimum by an approximate Hessian. The whole one can still show that it is none.
-    const refuted = stop === "optimal" && exactErrors && covariance.some(Number.isNaN);
+    const refuted = stop === "optimal" && exactErrors && !endless && covariance.some(Number.isNaN);
     const model = assembleModel(design, handle, {
       stop: refuted ? "stalled" : stop,
       reml,
@@ -53,6 +55,8 @@ export function fitGeneralized(design: Design, reml: boolean, options: SearchOpt
     // The thresholds carry an intercept that diverges.
     if (separation?.directions.some(([intercept]) => intercept !== 0)) model.thresholds?.forEach(markSeparated);
     model.notes.push(...generalizedNotes(model));
+    if (endless) model.notes.push(separateWithinClusters(model));
+    else model.notes.push(...accuracyNotes(model, handle, options.quadrature));
     return model;
   });
 }

@@ -31,7 +31,7 @@ test.each([
   ["absences ~ ses + (1 | school/sex)", "poisson"],
   ["absences ~ ses + offset(log(size)) + (1 | school)", "negative-binomial"],
 ])("the clusters' likelihoods of %s sum to the model's, and their scores to zero", (formula, family) => {
-  const model = fit(schools, formula, { family, reml: false });
+  const model = fit(schools, formula, { family, reml: false, quadrature: 1 });
   const { logLikelihood, varianceScores } = pointwise(model, sharedClustering([model]));
   const sum = (values) => values.reduce((total, value) => total + value, 0);
   // Outside the Gaussian family the modes are found by iteration, and their error enters the sum at first order.

@@ -11,7 +11,7 @@ const ratios = (actual, expected) => expected.map((value, i) => actual[i] / valu
 const ones = (values, digits) => values.map(() => expect.closeTo(1, digits));
 
 test.each(fits)("$formula, $family, equals R", (want) => {
-  const model = fit(table, want.formula, { family: want.family, quadrature: want.quadrature });
+  const model = fit(table, want.formula, { family: want.family, quadrature: want.quadrature ?? 1 });
   const digits = want.residualDeviance ? 6 : 3;
   const ses = model.coefficients.map(({ se }) => se);
   expect(model.converged).toBe(true);
@@ -99,11 +99,11 @@ test("the weights of counts act as repeated rows", () => {
   expect([weighted.deviance, weighted.theta]).toEqual(near([plain.deviance, plain.theta], 4));
 });
 
-test("small binary clusters get a note, until quadrature is used", () => {
+test("small binary clusters get quadrature, or a note if Laplace is asked for", () => {
   const effects = Array.from({ length: 60 }, () => 3 * normal());
   const data = rows.map(({ x }, i) => ({ x, g: i % 60, y: Number(effects[i % 60] + 1.8 * normal() > 0) }));
-  expect(codes(fit(data, "y ~ x + (1 | g)", { family: "binomial" }))).toEqual(["rough-approximation"]);
-  expect(codes(fit(data, "y ~ x + (1 | g)", { family: "binomial", quadrature: 25 }))).toEqual([]);
+  expect(codes(fit(data, "y ~ x + (1 | g)", { family: "binomial", quadrature: 1 }))).toEqual(["rough-approximation"]);
+  expect(codes(fit(data, "y ~ x + (1 | g)", { family: "binomial" }))).toEqual([]);
 });
 
 test("an outcome that is constant within clusters is named", () => {

@@ -8,6 +8,7 @@ import { BlockedSystem } from "../mixed/system";
 import { Stop } from "../optimize/descend";
 import { Covariance } from "../optimize/point";
 import { toWhitenedGradient } from "../optimize/whitened-gradient";
+import { separatesClusters } from "./cluster-separation";
 import { GeneralizedModel } from "./generalized-model";
 import { mostNodes } from "./rule";
 
@@ -68,6 +69,10 @@ export function quadratureNodes(model: GeneralizedModel): i32 {
 
 export function mostQuadratureNodes(structure: Structure, chosen: bool): i32 {
   return mostNodes(structure, chosen);
+}
+
+export function perfectWithinClusters(model: GeneralizedModel): bool {
+  return separatesClusters(model);
 }
 
 export function remainingShift(model: GeneralizedModel): f64 {

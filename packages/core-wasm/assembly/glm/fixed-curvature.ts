@@ -156,7 +156,7 @@ export class QuadratureCurvature extends FixedCurvature {
    */
   private meanScores(stage: i32, above: i32): Matrix {
     const chain = this.quadrature.chain;
-    const own = this.quadrature.points(chain.size(stage));
+    const own = this.quadrature.ownPoints(stage);
     const means = Matrix.zeros(chain.clusters(stage), this.directions.columns);
     const totals = Vector.uninitialized(means.rows).fill(TINY);
     const mark = Arena.mark();

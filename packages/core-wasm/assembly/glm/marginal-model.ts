@@ -8,6 +8,7 @@ import { Derivatives, Objective } from "../optimize/objective";
 import { Point } from "../optimize/point";
 import { Auxiliary } from "./auxiliary";
 import { Chain } from "./chain";
+import { totalSd, VAST_SD } from "./cluster-separation";
 import { observedDerivatives } from "./curvature";
 import { FixedEffects } from "./fixed-effects";
 import { Gradient } from "./gradient";
@@ -44,12 +45,13 @@ export class MarginalModel extends Objective {
     const modes = this.modes;
     const quadrature = this.quadrature;
     const auxiliary = this.auxiliaryAt(point);
+    if (quadrature && totalSd(point) > 2 * VAST_SD) return NaN;
     const changed = auxiliary.moveTo(point.free.slice(this.fixed.count, auxiliary.count));
     this.observed = null;
     this.fixed.predict(modes.known, point.free);
     if (!modes.find(point, auxiliary, changed)) return NaN;
     const laplace = modes.penalizedLoss + modes.system.logDetRandom;
-    return quadrature ? laplace + quadrature.correction(modes) : laplace;
+    return quadrature ? laplace + quadrature.correction(modes, point) : laplace;
   }
 
   auxiliaryAt(point: Point): Auxiliary {

@@ -7,6 +7,7 @@ import { Optimum } from "../optimize/descend";
 import { Covariance, Point } from "../optimize/point";
 import { descend, Search } from "../optimize/search";
 import { AT_LIMIT } from "./auxiliary";
+import { acceptLimit } from "./cluster-separation";
 import { GeneralizedModel } from "./generalized-model";
 
 const MARGIN = 30.0;
@@ -32,7 +33,7 @@ export class GeneralizedSearch extends Search {
     if (!isFinite(optimum.point.value)) return optimum;
     if (this.screen) this.screenAll();
     this.tryWithoutExtraZeros();
-    return this.settled();
+    return acceptLimit(this.model, this.settled());
   }
 
   protected margin(_covariance: Covariance): f64 {

@@ -12,6 +12,7 @@ import { Derivatives } from "../optimize/objective";
 import { Point } from "../optimize/point";
 import { descend } from "../optimize/search";
 import { trustRegionStep } from "../optimize/trust-region";
+import { acceptLimit, totalSd, VAST_SD } from "./cluster-separation";
 import { GeneralizedModel } from "./generalized-model";
 import { Leverage } from "./leverage";
 import { MarginalModel } from "./marginal-model";
@@ -22,6 +23,8 @@ import { Quadrature } from "./quadrature";
 const ACCEPTED_SHIFT: f64 = 0.05;
 /** Each is the first of a higher order of accuracy, or has two thirds more nodes than the last. */
 const RULES: StaticArray<i32> = [1, 5, 9, 15, 25, 41, 65, 100];
+/** Finer rules are not tried once one of this many nodes finds vast effects. */
+const ENOUGH_TO_JUDGE = 15;
 const MOST_EFFECTS = 3;
 const MOST_STAGES = 5;
 /** The most points in a grid, and the most rows times points, for a rule that was asked for and for one that is chosen. */
@@ -51,25 +54,29 @@ export class RuleChoice {
     private search: GeneralizedSearch,
   ) {}
 
-  /** From Laplace's optimum, which is current, to that under the first rule that will do, which is left current. */
+  /**
+   * From Laplace's optimum, which is current, to that under the first rule that will do, which is left current. If none
+   * will, it is the finest rule that has an optimum.
+   */
   refine(laplace: Optimum): Optimum {
     const model = this.model;
-    let most = mostNodes(model.structure, true);
-    let optimum = laplace;
-    let shift = isFinite(laplace.point.value) ? laplaceShiftBound(model) : Infinity;
-    if (laplace.stop === Stop.Optimal && shift < ACCEPTED_SHIFT) most = 1;
-    while (model.nodes < most) {
-      const coarser = model.quadrature;
-      shift = shiftUnder(model, new Quadrature(model.chain, finerRule(model.nodes)), optimum);
-      if (optimum.stop === Stop.Optimal && shift < ACCEPTED_SHIFT) {
-        model.useRule(coarser);
-        model.evaluate(optimum.point);
-        break;
-      }
-      optimum = descend(model, shift < 1 ? model.current! : model.betterStart(optimum.point));
+    const most = mostNodes(model.structure, true);
+    if (most === 1 || (laplace.stop === Stop.Optimal && laplaceShiftBound(model) < ACCEPTED_SHIFT)) return laplace;
+    let latest = laplace;
+    let kept = laplace;
+    let keptRule: Quadrature | null = null;
+    while (model.nodes < most && (model.nodes < ENOUGH_TO_JUDGE || totalSd(latest.point) < VAST_SD)) {
+      const shift = shiftUnder(model, new Quadrature(model.chain, finerRule(model.nodes)), latest);
+      model.remainingShift = latest.stop === Stop.Optimal && totalSd(latest.point) < VAST_SD ? shift : Infinity;
+      if (model.remainingShift < ACCEPTED_SHIFT) break;
+      latest = acceptLimit(model, descend(model, shift < 1 ? model.current! : model.betterStart(latest.point)));
+      if (latest.stop !== Stop.Optimal && kept.stop === Stop.Optimal) continue;
+      kept = latest;
+      keptRule = model.quadrature;
     }
-    model.remainingShift = shift;
-    return optimum === laplace ? laplace : this.search.improve(optimum);
+    if (model.quadrature !== keptRule) model.useRule(keptRule);
+    model.evaluate(kept.point);
+    return kept === laplace ? laplace : this.search.improve(kept);
   }
 }
 
@@ -84,7 +91,7 @@ function shiftUnder(model: MarginalModel, rule: Quadrature, optimum: Optimum): f
   const point = new Point(optimum.point.terms, optimum.point.free);
   const known = optimum.derivatives;
   model.useRule(rule);
-  if (!known || model.evaluate(point) === Infinity) return Infinity;
+  if (model.evaluate(point) === Infinity || !known) return Infinity;
   const mark = Arena.mark();
   const at = model.gradient(false);
   const derivatives = new Derivatives(known.gradient.length);

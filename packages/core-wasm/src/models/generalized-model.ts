@@ -14,7 +14,7 @@ const MOST_NODES = 100;
 export type GeneralizedInput = ModelInput & FamilyInput;
 
 export interface Approximation {
-  /** The nodes of adaptive Gauss-Hermite quadrature. The default, 1, is the Laplace approximation. */
+  /** The nodes of adaptive Gauss-Hermite quadrature. 1 is the Laplace approximation. By default, each search chooses them. */
   quadrature?: number;
 }
 
@@ -24,17 +24,17 @@ export class GeneralizedHandle extends MixedHandle {
   protected readonly basis: Pointer;
 
   /** Reads the design, but not the outcome. Models in one scope may share an `upload`. */
-  constructor(heap: ModelsHeap, input: GeneralizedInput, { quadrature = 1 }: Approximation, upload = new Upload(heap)) {
+  constructor(heap: ModelsHeap, input: GeneralizedInput, { quadrature }: Approximation, upload = new Upload(heap)) {
     super(heap, input.random.length);
     this.structure = newStructure(heap, upload, input, null);
-    checkQuadrature(quadrature, heap.exports.mostQuadratureNodes(this.structure, false));
+    if (quadrature !== undefined) checkQuadrature(quadrature, heap.exports.mostQuadratureNodes(this.structure, false));
     this.pointer = heap.exports.newGeneralizedModel(
       this.structure,
       upload.matrix(input.fixed, input.n),
       uploadFamily(heap, upload, input),
       upload.array(input.weights),
       upload.array(input.offset),
-      quadrature,
+      quadrature ?? 0,
     );
     this.basis = heap.exports.generalizedBasis(this.pointer);
   }
@@ -92,6 +92,16 @@ export class GeneralizedHandle extends MixedHandle {
     return this.heap.exports.quadratureNodes(this.pointer);
   }
 
+  /** After a search that chose its nodes: by how many standard errors more nodes might still move the estimates. */
+  remainingShift(): number {
+    return this.heap.exports.remainingShift(this.pointer);
+  }
+
+  /** Whether the random effects are wide, and still wider ones would predict every row perfectly. */
+  perfectWithinClusters(): boolean {
+    return this.heap.briefly(() => this.heap.exports.perfectWithinClusters(this.pointer) !== 0);
+  }
+
   /** The deviance less the saturated model's, for a model without random terms. */
   residualDeviance(): number {
     return this.heap.exports.residualDeviance(this.pointer);
@@ -125,6 +135,13 @@ export function withGeneralizedModel<T>(
     model.setOutcome(input.outcome);
     return work(model);
   });
+}
+
+/** The most nodes that a search would choose for some random terms: 1 if they are beyond the reach of quadrature. */
+export function mostChosenNodes(input: ModelInput): number {
+  return withModels((heap) =>
+    heap.exports.mostQuadratureNodes(newStructure(heap, new Upload(heap), input, null), true),
+  );
 }
 
 function checkQuadrature(nodes: number, most: number): void {

@@ -11,6 +11,11 @@ export {
   type RowExpansion,
   rowDistribution,
 } from "./family.ts";
-export { GeneralizedHandle, type GeneralizedInput, withGeneralizedModel } from "./generalized-model.ts";
+export {
+  GeneralizedHandle,
+  type GeneralizedInput,
+  mostChosenNodes,
+  withGeneralizedModel,
+} from "./generalized-model.ts";
 export { type DevianceParts, type LinearHandle, type SearchOptions, withLinearModel } from "./linear-model.ts";
 export type { MixedHandle, ModelInput, TermEffects } from "./mixed-model.ts";

@@ -50,6 +50,14 @@ export const STRUCTURES = {
   ],
 };
 
+/** Beside those above, which many tests loop over. */
+const FURTHER_STRUCTURES = {
+  "nested intercepts": ({ a, abc }) => [
+    [a, [null]],
+    [abc, [null]],
+  ],
+};
+
 export function syntheticModel(structure, seed, n = 90) {
   const { normal, uniform, below } = draws(seed);
   const column = (at) => Float64Array.from({ length: n }, (_, i) => at(i));
@@ -68,7 +76,12 @@ export function syntheticModel(structure, seed, n = 90) {
     many: join(many),
     others: join(pick(19)),
   };
-  const terms = STRUCTURES[structure]({ ...values, ...groups, manyB: join(many, b), manyC: join(many, c) });
+  const terms = (STRUCTURES[structure] ?? FURTHER_STRUCTURES[structure])({
+    ...values,
+    ...groups,
+    manyB: join(many, b),
+    manyC: join(many, c),
+  });
   const random = terms.map(([group, columns, correlated = true]) => ({ group, columns, correlated }));
   const blocks = [
     { values: null, column: 0 },

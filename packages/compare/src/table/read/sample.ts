@@ -70,6 +70,7 @@ function likeliestHeader(rows: SampleRow[], options: FileOptions): number {
     Math.min(countNames(cells), usual),
     Number(cells.length === width),
     Number(!cells.some(isNumeric)),
+    Number(countNames(cells) === width),
     Number(index > 0 && line > rows[index - 1].line + 1 && firstData >= 0),
   ];
   const ranks = rows.slice(0, firstData < 0 ? rows.length : firstData).map(rank);

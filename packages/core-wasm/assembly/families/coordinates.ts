@@ -1,7 +1,11 @@
 /**
- * Unbounded coordinates s for a family's parameters a, in which a step of 1 is large. A positive parameter is eˢ, and an
- * increasing one lies eˢ above the one before. A vanishing one is unit · sinh²s: that is logarithmic where it is large,
- * and its limit is the stationary point s = 0, with the curvature of the gradient in a, just as a zero variance is.
+ * Unbounded coordinates s for a family's parameters a, in which a step of 1 is large.
+ *
+ * - A positive parameter is eˢ.
+ * - An increasing one lies log(1 + eˢ) above the one before. That is linear where the gap is wide, so that thresholds
+ *   which part without end do so along a straight line.
+ * - A vanishing one is unit · sinh²s. That is logarithmic where it is large, and its limit is the stationary point
+ *   s = 0, with the curvature of the gradient in a, just as a zero variance is.
  */
 import { Matrix } from "../linalg/matrix";
 import { product } from "../linalg/products";
@@ -38,7 +42,11 @@ export class Coordinates {
       let value = range === Range.Any ? s : Math.exp(s);
       this.slopes[k] = range === Range.Any ? 1 : value;
       this.curvatures[k] = range === Range.Any ? 0 : value;
-      if (range === Range.Increasing) value += parameters[k - 1];
+      if (range === Range.Increasing) {
+        value = parameters[k - 1] + max(s, 0) + Math.log1p(Math.exp(-abs(s)));
+        this.slopes[k] = 1 / (1 + Math.exp(-s));
+        this.curvatures[k] = this.slopes[k] * (1 - this.slopes[k]);
+      }
       if (range === Range.Vanishing) {
         const root = Math.sinh(s);
         value = family.unit * root * root;
@@ -59,7 +67,8 @@ export class Coordinates {
       const range = this.family.ranges[k];
       if (range === Range.Any) out[k] = parameters[k];
       else if (range === Range.Vanishing) out[k] = Math.asinh(Math.sqrt(parameters[k] / this.family.unit));
-      else out[k] = Math.log(parameters[k] - (range === Range.Increasing ? parameters[k - 1] : 0));
+      else if (range === Range.Positive) out[k] = Math.log(parameters[k]);
+      else out[k] = parameters[k] - parameters[k - 1] + Math.log(-Math.expm1(parameters[k - 1] - parameters[k]));
     }
     return out;
   }

@@ -123,7 +123,7 @@ export abstract class Family {
    */
   start(_predictor: Vector, _share: f64): void {}
 
-  /** +1 or −1 if the row's loss keeps falling as η goes that way, or else 0. */
+  /** +1 or −1 if the row's loss never rises as η goes that way, or else 0. */
   openSide(_row: i32): f64 {
     return 0;
   }

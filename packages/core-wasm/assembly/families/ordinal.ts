@@ -12,16 +12,15 @@ import { Random } from "../random/random";
 import { Expansion, Want } from "./expansion";
 import { Family, Range } from "./family";
 import { ProbabilityLink } from "./links/link";
-import { Logit } from "./links/logit";
 
 /** Beyond this size, η would round away the gaps between thresholds. */
 const FARTHEST: f64 = 1e6;
 
 export class Ordinal extends Family {
   /** The outcome, padded to a whole pair. */
-  private categories: Indices;
+  protected categories: Indices;
   /** The thresholds, between −∞ and ∞. */
-  private bounds: Vector;
+  protected bounds: Vector;
 
   constructor(
     weights: Vector,
@@ -30,7 +29,6 @@ export class Ordinal extends Family {
   ) {
     super(weights, inverse, new Array<Range>(categories - 1).fill(Range.Increasing, 1));
     this.absorbsIntercept = true;
-    this.selfConcordant = inverse instanceof Logit;
     this.categories = Indices.zeros(weights.length + 1);
     this.bounds = Vector.zeros(categories + 1);
     this.bounds[0] = -Infinity;
@@ -109,18 +107,12 @@ export class Ordinal extends Family {
   protected expand(into: Expansion, predictor: Vector, wanted: i32): void {
     const link = this.inverse;
     const bounds = this.bounds;
-    const categories = this.categories;
-    if (wanted & Want.Gradient) into.lossBy.clear();
-    if (wanted & Want.Mixed) {
-      into.firstBy.clear();
-      into.secondBy.clear();
-      into.hessian.clear();
-    }
+    this.clearColumns(into, wanted);
     for (let i = 0, rows = predictor.length; i < rows; i += 2) {
       const weight = this.weights.pair(i);
       const eta = Simd.clamp(predictor.pair(i), -FARTHEST, FARTHEST);
-      const low = sub(f64x2(bounds[categories[i]], bounds[categories[i + 1]]), eta);
-      const high = sub(f64x2(bounds[categories[i] + 1], bounds[categories[i + 1] + 1]), eta);
+      const low = sub(this.ofCategories(bounds, i), eta);
+      const high = sub(this.ofCategories(bounds, i, 1), eta);
       const above = f64x2.pmax(plus(0.5 - link.most, low), splat(0));
       const beyond = add(above, f64x2.pmin(plus(-0.5 - link.least, high), splat(0)));
       link.moveTo(link.bounded(sub(low, beyond)));
@@ -159,12 +151,25 @@ export class Ordinal extends Family {
     }
   }
 
+  /** A row has derivatives in two thresholds only. */
+  protected clearColumns(into: Expansion, wanted: i32): void {
+    if (wanted & Want.Gradient) into.lossBy.clear();
+    if (!(wanted & Want.Mixed)) return;
+    into.firstBy.clear();
+    into.secondBy.clear();
+  }
+
+  /** Two rows' entries of a vector that has one for each category. */
+  @inline protected ofCategories(values: Vector, i: i32, after: i32 = 0): v128 {
+    return f64x2(values[this.categories[i] + after], values[this.categories[i + 1] + after]);
+  }
+
   /**
    * `hessianRows` has each row's ∂²ℓ/∂t₋∂t₊. Moving η and all thresholds alike changes nothing, so each column of the
    * Hessian sums to −Σ ∂ℓ′/∂t, and that gives the diagonal.
    */
   protected sumHessian(into: Expansion): void {
-    const hessian = into.hessian;
+    const hessian = into.hessian.clear();
     const count = this.parameters.length;
     for (let i = 0; i < into.hessianRows.length; i++) {
       const category = this.categories[i];
@@ -175,7 +180,7 @@ export class Ordinal extends Family {
   }
 
   /** Puts two rows' values for their lower and upper bounds in the columns of those thresholds. */
-  @inline private scatter(columns: Matrix, i: i32, low: v128, high: v128): void {
+  @inline protected scatter(columns: Matrix, i: i32, low: v128, high: v128): void {
     const first = this.categories[i];
     const second = this.categories[i + 1];
     if (first > 0) columns.set(i, first - 1, firstLane(low));

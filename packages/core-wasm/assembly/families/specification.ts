@@ -16,6 +16,7 @@ import { NegativeBinomial } from "./negative-binomial";
 import { NegativeBinomial1 } from "./negative-binomial-1";
 import { Gaussian, Lognormal } from "./normal";
 import { Ordinal } from "./ordinal";
+import { LogitOrdinal } from "./ordinal-logit";
 import { Poisson } from "./poisson";
 import { FamilyMaker, ZeroPart } from "./zero-part";
 
@@ -89,7 +90,9 @@ export class FamilySpecification extends FamilyMaker {
       case FamilyName.NegativeBinomial1:
         return new NegativeBinomial1(weights);
       case FamilyName.Ordinal:
-        return new Ordinal(weights, this.probabilityLink(), this.categories);
+        return this.link === LinkName.Logit
+          ? new LogitOrdinal(weights, this.categories)
+          : new Ordinal(weights, this.probabilityLink(), this.categories);
     }
     return unreachable();
   }

@@ -82,9 +82,9 @@ export class ZeroPart extends Family {
     this.setParameters(this.parameters);
   }
 
-  /** Behind a hurdle, the least count is 1. */
+  /** Behind a hurdle the least count is 1, and a zero lets η go anywhere. */
   openSide(row: i32): f64 {
-    return this.counted && this.outcome[row] === <f64>this.hurdle ? -1 : 0;
+    return this.counted && this.outcome[row] <= <f64>this.hurdle ? -1 : 0;
   }
 
   withoutExtraZeros(): Family | null {

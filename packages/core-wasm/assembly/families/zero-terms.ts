@@ -7,8 +7,8 @@ import { Expansion, Want } from "./expansion";
 import { Family } from "./family";
 import { Logit } from "./links/logit";
 
-/** Within this |η|, the cubes of ℓ₀ and of 1/ℓ₀ are finite. */
-const LARGEST: f64 = 100;
+/** Within this |η|, the cubes of ℓ₀ and of 1/ℓ₀ are finite, and no family bounds a mean in a way of its own. */
+const LARGEST: f64 = 80;
 
 /** The base family over some of the rows. */
 export class Subset {

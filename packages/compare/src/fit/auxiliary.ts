@@ -1,9 +1,11 @@
 /** A generalised model's parameters beside its fixed and random effects: a dispersion, thresholds, and a zero part. */
+
 import { addColumns, columnSpan, OckhamError } from "@ockham/core-wasm";
 import { columnSquares } from "../formula/columns.ts";
 import type { Design, PartDesign } from "../formula/design.ts";
 import { convertDispersion, familyOf } from "../formula/family.ts";
 import { listed } from "../wording.ts";
+import { linearPredictor } from "./linear-predictor.ts";
 import type { Coefficient, Model } from "./model.ts";
 
 /** Log odds that stand for no extra zeros at all: their probability is lost in rounding. */
@@ -82,6 +84,9 @@ export function nameAuxiliary(model: Model, joint: Float64Array): void {
     markDivergentOrdinal(model, model.thresholds);
   }
   if (!zero) return;
+  // Behind a hurdle, counts can fit best in the limit where their mean before truncation is 0.
+  const truncated = zero.kind === "hurdle" && !familyOf(design).density && !model.separation;
+  if (truncated && linearPredictor(model, []).some((eta) => eta < -FAR)) separateVague(model);
   model.zero = named(zero.matrix.names, dispersion ? 1 : 0);
   const logOdds = addColumns(new Float64Array(design.n), zero.matrix.blocks, auxiliary.slice(dispersion ? 1 : 0));
   if (lacksExtraZeros(model)) model.zero.forEach(markSeparated);
@@ -89,12 +94,20 @@ export function nameAuxiliary(model: Model, joint: Float64Array): void {
 }
 
 /** Where the predictors split the rows at a threshold, the thresholds part without end, and the slopes go with them. */
-function markDivergentOrdinal({ coefficients, columns, design }: Model, thresholds: Coefficient[]): void {
-  if (!thresholds.some(({ estimate }, k) => k > 0 && estimate - thresholds[k - 1].estimate > FAR / 2)) return;
-  if (thresholds.every(({ se }) => se < VAGUE)) return;
+function markDivergentOrdinal(model: Model, thresholds: Coefficient[]): void {
+  const wide = thresholds.some(({ estimate }, k) => k > 0 && estimate - thresholds[k - 1].estimate > FAR / 3);
+  const vague = thresholds.filter(({ se }) => !(se < VAGUE));
+  if (wide && vague.length > 0 && separateVague(model)) vague.forEach(markSeparated);
+}
+
+/** Takes the vague fixed effects as separated, and says whether there are any. */
+function separateVague(model: Model): boolean {
+  const { coefficients, columns, design } = model;
   markVague(coefficients, design, columns);
-  if (coefficients.some(({ separated }) => separated))
-    thresholds.filter(({ se }) => !(se < VAGUE)).forEach(markSeparated);
+  const unit = (j: number) => new Float64Array(coefficients.length).with(j, 1);
+  const directions = coefficients.flatMap(({ separated }, j) => (separated ? [unit(j)] : []));
+  if (directions.length > 0) model.separation = { rows: model.separation?.rows ?? 0, directions };
+  return directions.length > 0;
 }
 
 /** Marks those whose standard error, times the size of their column, is beyond all meaning. */

@@ -10,7 +10,7 @@ const STILL_VALID = "The deviance is its finite limit, so criteria and likelihoo
 
 export function generalizedNotes(model: Model): Note[] {
   const notes: Note[] = [];
-  if (model.separation) notes.push(separationNote(model, model.separation));
+  if (model.separation?.rows) notes.push(separationNote(model, model.separation));
   notes.push(...divergenceNotes(model), ...limitNotes(model));
   return notes;
 }
@@ -41,21 +41,26 @@ function divergenceNotes(model: Model): Note[] {
   const note = (found: string, all: Coefficient[], cure: string): Note[] => {
     const names = divergent(all);
     return names.length > 0
-      ? [{ code: "separation", message: `${found}, so ${lackEstimates(names)}. ${STILL_VALID} ${cure}` }]
+      ? [
+          {
+            code: "separation",
+            message: `${found}, so ${lackEstimates(names)}. ${STILL_VALID} For finite estimates, ${cure}.`,
+          },
+        ]
       : [];
   };
-  if (thresholds && !separation) {
+  const notes: Note[] = [];
+  if (separation?.rows === 0 && thresholds) {
     const found = `The predictors split the categories of ${design.outcomeName} perfectly (separation)`;
-    return note(
-      found,
-      [...coefficients, ...thresholds],
-      "For finite estimates, merge categories or remove the predictor.",
-    );
+    notes.push(...note(found, [...coefficients, ...thresholds], "merge categories or remove the predictor"));
+  } else if (separation?.rows === 0) {
+    const found = `Where ${design.outcomeName} is above 0, it is 1 so often that some rows fit best with a mean of 0 (separation)`;
+    notes.push(...note(found, coefficients, "merge the levels concerned, or try a zero part in place of the hurdle"));
   }
-  if (!zero || lacksExtraZeros(model)) return [];
+  if (!zero || lacksExtraZeros(model)) return notes;
   const event = design.zero?.kind === "zero" ? "an extra zero" : "a zero";
   const found = `In the ${design.zero?.kind} part, the probability of ${event} is 0 or 1 for some rows (separation)`;
-  return note(found, zero, "For finite estimates, merge the levels concerned or remove the predictor from that part.");
+  return [...notes, ...note(found, zero, "merge the levels concerned or remove the predictor from that part")];
 }
 
 const divergent = (all: Coefficient[]): string[] => all.filter(({ separated }) => separated).map(({ name }) => name);

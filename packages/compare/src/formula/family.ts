@@ -106,6 +106,9 @@ const sigma = (of: string): Dispersion => ({
   meaning: `${of} has the variance σ² about its prediction`,
 });
 
+/** The variance of a beta variable's log odds, by the delta method. */
+const betaLogitVariance = ({ mean, dispersion }: Spread): number => 1 / (mean * (1 - mean) * (1 + dispersion));
+
 const continuous = { density: true, normal: false, weights: "repeats", limit: null, mean: null } as const;
 const discrete = { density: false, normal: false, dispersion: null, limit: null } as const;
 
@@ -156,6 +159,7 @@ export const familyTable: Record<Family, FamilyDescriptor> = {
       meaning: "two trials of one row have the correlation 1/(1 + φ)",
     },
     limit: "binomial",
+    latentVariance: (spread) => spread.ofLink + betaLogitVariance(spread),
   },
   ordinal: {
     ...discrete,
@@ -237,8 +241,7 @@ export const familyTable: Record<Family, FamilyDescriptor> = {
     },
     zeroParts: [],
     ratios: { logit: "Odds ratio" },
-    // By the delta method.
-    latentVariance: ({ mean, dispersion }) => 1 / (mean * (1 - mean) * (1 + dispersion)),
+    latentVariance: betaLogitVariance,
   },
 };
 

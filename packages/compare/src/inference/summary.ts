@@ -5,6 +5,7 @@ import type { Criteria, Model, VarianceComponent } from "../fit/model.ts";
 import { isLinear, ratioName } from "../formula/family.ts";
 import { checkOptions, is } from "../options.ts";
 import { type SumsOfSquares, sumsOfSquares, type VarianceShares, varianceShares } from "./explained.ts";
+import { type FamilySummary, familySummary } from "./family-summary.ts";
 import { type FittedLines, fittedLines } from "./fitted-lines.ts";
 import {
   type Combinations,
@@ -45,7 +46,7 @@ export interface CoefficientTest extends WaldTest {
   name: string;
   estimate: number;
   separated?: true;
-  /** The odds ratio or rate ratio, outside the Gaussian family. */
+  /** e to the power of the estimate, where that has a meaning: a ratio of odds, rates, hazards or means. */
   ratio?: Ranged | null;
   /** On request: the standardised coefficient. Null for the intercept. */
   beta?: Ranged | null;
@@ -64,7 +65,13 @@ export interface RandomSummary extends VarianceComponent {
 }
 
 /** What `summarize` returns. Sums of squares belong to linear regressions, and shares of variance to mixed models. */
-export interface Summary extends ModelHeading, Method, Criteria, Partial<SumsOfSquares>, Partial<VarianceShares> {
+export interface Summary
+  extends ModelHeading,
+    Method,
+    Criteria,
+    FamilySummary,
+    Partial<SumsOfSquares>,
+    Partial<VarianceShares> {
   converged: boolean;
   singular: boolean;
   intercept: boolean;
@@ -180,6 +187,7 @@ export function summarize(fitted: Model, options: SummaryOptions = {}): Summary 
     random: randomSummaries(model, profiles, options.effects),
     sigma,
     sigmaInterval: profiles?.sigma ?? null,
+    ...familySummary(model, level),
     ...explained(model),
     ...(byLevel && { explainedLevels: explainedLevels(model) }),
     ...(options.effects && { lines: fittedLines(model) }),

@@ -2,6 +2,8 @@
 
 import { crossProducts } from "@ockham/core-wasm";
 import { hasRepeatedRows, observationCount } from "../fit/criteria.ts";
+import { termEffects } from "../fit/effects.ts";
+import { linearPredictor } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
 import { liesWithin, sameClusters } from "../formula/clusters.ts";
 import type { Design, Grouping } from "../formula/design.ts";
@@ -44,9 +46,11 @@ function termVariances({ design, n, random }: Model): number[] {
   });
 }
 
-/** The family's latent variance at the mean outcome. */
-function residualVariance({ dispersion, design }: Model): number {
-  const { weights, outcome } = design;
+/** The family's latent variance at the mean outcome. Beside a zero part, that is the mean without it. */
+function residualVariance(model: Model): number {
+  const { dispersion, design } = model;
+  const { weights } = design;
+  const outcome = design.zero ? linearPredictor(model, termEffects(model)).map(linkOf(design).inverse) : design.outcome;
   const family = familyOf(design);
   const { mean } = momentsOf(outcome, frequenciesOf(design));
   const variance = family.latentVariance({

@@ -4,11 +4,12 @@ import { penalizedCriteria, standardCriteria } from "../../fit/criteria.ts";
 import { isLinear, linkOf, ratioName } from "../../formula/family.ts";
 import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Cell, Document } from "../../report/document.ts";
-import { formatEstimate, formatList, formatNumber, levelText } from "../../report/format.ts";
+import { formatList, formatNumber, levelText } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import type { Summary } from "../summary.ts";
 import { dfSentence, forestMarks, LIMIT_COLUMNS, openingBlocks, testCells, testColumns } from "./common.ts";
 import { explainedBlocks } from "./explained.ts";
+import { familyBlocks } from "./family.ts";
 import { fittedLinesPlot } from "./fitted-lines.ts";
 import { effectPlots, varianceBlocks } from "./random-effects.ts";
 
@@ -93,18 +94,11 @@ function betaTable(summary: Summary): Block[] {
   return [{ kind: "table", caption: "Standardised coefficients", columns, rows, footnote }];
 }
 
-function familyParagraphs(summary: Summary): Block[] {
-  const { residualDeviance, theta } = summary;
-  const texts = [];
-  if (residualDeviance !== undefined) {
-    const df = counted(summary.n - summary.coefficients.length, "degree");
-    texts.push(`The residual deviance is ${formatNumber(residualDeviance, { decimals: 2 })} on ${df} of freedom.`);
-  }
-  if (theta)
-    texts.push(
-      `The negative binomial shape is θ = ${formatEstimate(theta)}: a count with mean μ has variance μ + μ²/θ.`,
-    );
-  return texts.map((text) => ({ kind: "paragraph", text }));
+function devianceParagraph({ residualDeviance, n, coefficients }: Summary): Block[] {
+  if (residualDeviance === undefined) return [];
+  const df = counted(n - coefficients.length, "degree");
+  const text = `The residual deviance is ${formatNumber(residualDeviance, { decimals: 2 })} on ${df} of freedom.`;
+  return [{ kind: "paragraph", text }];
 }
 
 /** The tables and plots that detail a model, for a report that has already named it and given its criteria. */
@@ -113,10 +107,11 @@ export function summaryBlocks(summary: Summary): Block[] {
     ...(summary.coefficients.length > 0 ? [coefficientTable(summary)] : []),
     ...ratioTable(summary),
     ...betaTable(summary),
+    ...familyBlocks(summary),
     ...coefficientPlot(summary),
     ...varianceBlocks(summary),
     ...explainedBlocks(summary),
-    ...familyParagraphs(summary),
+    ...devianceParagraph(summary),
   ];
 }
 

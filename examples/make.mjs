@@ -1,4 +1,4 @@
-// Makes schools.csv and reaction.csv, which are synthetic: no real person or school is in them.
+// Makes schools.csv, reaction.csv and clinics.csv, which are synthetic: no real person or school is in them.
 // Run from the repository's root: node examples/make.mjs
 import { writeFileSync } from "node:fs";
 import { draws } from "../bench/support/synthetic.mjs";
@@ -54,5 +54,34 @@ function reaction({ uniform, normal, below }) {
   });
 }
 
+/** Patients of 40 clinics. Therapy raises their ratings and lowers their visits, and some who live far away never come. */
+function clinics(random) {
+  const { uniform, normal, below } = random;
+  const logistic = () => Math.log(1 / uniform() - 1);
+  return Array.from({ length: 40 }, (_, clinic) => {
+    const [care, demand] = [0.7 * normal(), 0.3 * normal()];
+    return Array.from({ length: 10 + below(11) }, () => {
+      const treated = uniform() < 0.5;
+      const [age, distance] = [25 + below(50), 1 + below(30)];
+      const content = care + 0.9 * treated - 0.015 * (age - 50) + logistic();
+      const comes = 2.2 - 0.1 * distance + logistic() > 0;
+      const need = Math.exp(1.5 + demand - 0.3 * treated + 0.01 * (age - 50));
+      const visits = comes ? overdispersedCount(need, random) : 0;
+      return {
+        clinic: `C${String(clinic + 1).padStart(2, "0")}`,
+        arm: treated ? "therapy" : "control",
+        age,
+        distance,
+        rating: ["poor", "fair", "good", "excellent"][[-1, 0.4, 2].filter((threshold) => content > threshold).length],
+        visits,
+        cost: visits && Math.round(60 * need * Math.exp(0.5 * normal())),
+        wait: (18 * Math.exp(demand + 0.45 * normal())).toFixed(1),
+        adherence: (1 / (1 + Math.exp(-0.6 - 0.4 * treated - 0.4 * care - 0.7 * normal()))).toFixed(3),
+      };
+    });
+  }).flat();
+}
+
 save("schools.csv", schools(draws(1)));
 save("reaction.csv", reaction(draws(2)));
+save("clinics.csv", clinics(draws(3)));

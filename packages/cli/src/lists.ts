@@ -26,3 +26,9 @@ export function columnPairs(text: string, hint: string): [string, string][] {
     return [column.trim(), value];
   });
 }
+
+/** As `addItems`, but it does not split at the comma in poly(x, 2). */
+export function addTerms(text: string, earlier: string[] = []): string[] {
+  const items = text.split(/,(?![^(]*\))/).map((item) => item.trim());
+  return [...earlier, ...items.filter((item) => item !== "")];
+}

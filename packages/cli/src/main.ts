@@ -8,6 +8,7 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["compare", () => import("./commands/compare.ts")],
   ["fit", () => import("./commands/fit.ts")],
   ["build", () => import("./commands/build.ts")],
+  ["select", () => import("./commands/select.ts")],
   ["terms", () => import("./commands/terms.ts")],
   ["means", () => import("./commands/means.ts")],
   ["check", () => import("./commands/check.ts")],

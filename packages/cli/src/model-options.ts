@@ -62,8 +62,16 @@ function parseAlpha(text: string): number {
 
 /** Adds --alpha, --profile and --no-details. */
 export function addVerdictOptions(command: Command): Command {
+  return addDetailOptions(command.addOption(alphaOption("the level of the tests' verdicts (default: 0.05)")));
+}
+
+export function alphaOption(description: string): Option {
+  return new Option("--alpha <level>", description).argParser(parseAlpha);
+}
+
+/** Adds --profile and --no-details. */
+export function addDetailOptions(command: Command): Command {
   return command
-    .option("--alpha <level>", "the level of the tests' verdicts (default: 0.05)", parseAlpha)
     .option("--profile", "add profile intervals for the chosen model's random effects")
     .option("--no-details", "leave out the chosen model's coefficients and variances");
 }

@@ -10,5 +10,6 @@ export type { Note } from "./notes.ts";
 export type { PoolOptions } from "./parallel/pool.ts";
 export * from "./preparation/index.ts";
 export * from "./report/index.ts";
+export * from "./selection/index.ts";
 export * from "./simulation/index.ts";
 export * from "./table/index.ts";

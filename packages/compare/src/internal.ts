@@ -1,5 +1,6 @@
 /** What the command and the page need beyond the public library. The package does not export it. */
 export { buildColumns } from "./comparison/build.ts";
+export { criterionNames } from "./comparison/criteria.ts";
 export {
   type EffectList,
   effectDocument,

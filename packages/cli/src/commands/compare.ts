@@ -1,6 +1,8 @@
 /** `ockham compare`: which of these models do the data support? */
-import { compare, compareByBootstrap, comparisonDocument, type Family } from "@ockham/compare";
-import type { Command } from "commander";
+import { type Criterion, compare, compareByBootstrap, comparisonDocument, type Family } from "@ockham/compare";
+import { criterionNames } from "@ockham/compare/internal";
+import { type Command, InvalidArgumentError } from "commander";
+import { addItems } from "../lists.ts";
 import {
   addModelOptions,
   addVerdictOptions,
@@ -11,13 +13,18 @@ import {
 } from "../model-options.ts";
 import { addOutputOptions, emit, type OutputOptions } from "../output.ts";
 import { progressBar } from "../progress.ts";
+import { addResamplingOptions, type ResamplingFlags } from "../resampling-options.ts";
 import { wholeNumber } from "../whole-number.ts";
 
-interface Flags extends ModelFlags<Family[]>, VerdictFlags, OutputOptions {
+interface Flags extends ModelFlags<Family[]>, VerdictFlags, ResamplingFlags, OutputOptions {
   bootstrap?: number;
-  seed?: number;
-  workers?: number;
   nesting?: boolean;
+  criteria?: Criterion[];
+  against?: number;
+  table?: boolean;
+  intervals?: boolean;
+  names?: string[];
+  label?: Record<string, string>;
 }
 
 const EXAMPLES = `
@@ -26,37 +33,65 @@ Examples:
   ockham compare examples/schools.csv "score ~ ses + (1 | school)" "score ~ ses + (1 + ses | school)"
   ockham compare examples/schools.csv "score ~ ses" "score ~ ses + (1 + ses | school)" --bootstrap 1000
   ockham compare examples/schools.csv "absences ~ ses" "absences ~ ses" --family poisson,negative-binomial
-  ockham compare examples/reaction.csv "rt ~ age" "rt ~ poly(age, 2)" --output report.html`;
+  ockham compare examples/reaction.csv "rt ~ age" "rt ~ poly(age, 2)" --output report.html
+  ockham compare examples/reaction.csv "rt ~ age" "rt ~ age + smoker" --table --names Age,Smoking --label "age=Age in years"`;
+
+/** One label at a time, since a label may hold commas and equals signs. */
+function addLabel(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, label] = /^((?:[^=([]|\([^)]*\)|\[[^\]]*\])+)=(.+)$/s.exec(text) ?? [];
+  if (label === undefined) throw new InvalidArgumentError('Give a term and its label, such as "ses=Family status".');
+  return { ...earlier, [name.trim()]: label.trim() };
+}
 
 export function register(program: Command): void {
   const command = program
     .command("compare")
     .summary("compare models by tests and information criteria")
-    .description("Fit the models to the same rows, weigh them by their criteria, and test each against the next.")
+    .description(
+      "Fit the models to the same rows, weigh them by their criteria, and test each against those inside it.",
+    )
     .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
     .argument("<formula>", 'the first model, such as "y ~ x + (1 | g)"')
     .argument("<formulas...>", "the others")
     .addHelpText("after", EXAMPLES)
     .optionsGroup("Comparison:")
-    .option("--bootstrap <replicates>", "add a parametric bootstrap of each nested pair", wholeNumber(1))
-    .option("--seed <number>", "the bootstrap's seed (default: 1)", wholeNumber(Number.MIN_SAFE_INTEGER))
-    .option("--workers <count>", "the bootstrap's threads (default: one for each core)", wholeNumber(1))
-    .option("--nesting", "decide the nesting of every pair, not only of neighbours");
-  addOutputOptions(addModelOptions(addVerdictOptions(command), { comparing: true, familyEach: true })).action(run);
+    .option("--criteria <names>", `add criteria, from ${criterionNames.slice(4).join(", ")}`, addItems)
+    .option("--against <number>", "test every model against this one, counting from 1", wholeNumber(1))
+    .option("--nesting", "list, for each model, all the others that it contains")
+    .option("--table", "set the models' estimates side by side")
+    .option("--intervals", "the same, with 95% intervals in place of standard errors")
+    .option("--names <names>", "a name for each model, joined by commas", addItems)
+    .option("--label <term=words>", "the words for a variable, term or coefficient; repeat it for more", addLabel)
+    .option("--bootstrap <replicates>", "add a parametric bootstrap of each nested pair", wholeNumber(1));
+  addVerdictOptions(addResamplingOptions(command));
+  addOutputOptions(addModelOptions(command, { comparing: true, familyEach: true })).action(run);
 }
 
 async function run(path: string, first: string, others: string[], flags: Flags): Promise<void> {
   const formulas = [first, ...others];
-  const table = await loadModelData(path, formulas, flags);
-  const { alpha, details, profile, nesting, bootstrap: replicates, seed, workers } = flags;
-  const options = { ...modelOptions(flags), alpha, details, profile, nesting };
-  if (replicates === undefined) return emit(compare(table, formulas, options), comparisonDocument, flags);
-  const bar = progressBar("Bootstrapping");
-  const result = await compareByBootstrap(table, formulas, {
+  const data = await loadModelData(path, formulas, flags);
+  const { alpha, details, profile, nesting, criteria, table, intervals, names, label: labels } = flags;
+  const against = flags.against && flags.against - 1;
+  const options = {
+    ...modelOptions(flags),
+    alpha,
+    details,
+    profile,
+    nesting,
+    criteria,
+    against,
+    table,
+    intervals,
+    names,
+    labels,
+  };
+  const { bootstrap: replicates, stability, level, seed, workers } = flags;
+  if (replicates === undefined && stability === undefined)
+    return emit(compare(data, formulas, options), comparisonDocument, flags);
+  const bar = progressBar("Resampling");
+  const result = await compareByBootstrap(data, formulas, {
     ...options,
-    replicates,
-    seed,
-    workers,
+    ...{ replicates, stability, level, seed, workers },
     onProgress: ({ done, total }) => bar.update(done, total),
   }).finally(bar.close);
   await emit(result, comparisonDocument, flags);

@@ -1,36 +1,39 @@
-/** The bottom-up strategy for a two-level model. */
+/** The bottom-up strategy for a model of two or three levels. */
 
 import { OckhamError } from "@ockham/core-wasm";
 import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
-import type { Variable } from "../formula/algebra.ts";
 import { designBuilder } from "../formula/build-designs.ts";
 import type { Design } from "../formula/design.ts";
 import { quoteName } from "../formula/expression.ts";
 import { isLinear } from "../formula/family.ts";
-import { formulaColumns, parseFormula } from "../formula/formula.ts";
-import { designTable } from "../formula/rows.ts";
+import { formulaColumns } from "../formula/formula.ts";
 import { varianceShares } from "../inference/explained.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
-import { checkOptions, is, type OptionRules } from "../options.ts";
-import { type Data, toTable } from "../table/table.ts";
-import { Candidates } from "./candidates.ts";
-import { type CompareOptions, checkedAlpha, detailsOf, verdictOptionRules } from "./compare.ts";
+import { checkOptions, invalidOption, is, type OptionRules } from "../options.ts";
+import { sumOf } from "../sums.ts";
+import { type Data, type Table, toTable } from "../table/table.ts";
+import { quoted } from "../wording.ts";
+import { Candidates, isUnfittable, oneRuleFor } from "./candidates.ts";
+import { type CompareOptions, detailsOf, verdictOptionRules } from "./compare.ts";
 import { remlRefusal } from "./guards.ts";
 import { testPair } from "./pair-test.ts";
-import { asVariable, variesWithin } from "./predictor-levels.ts";
-import type { Best, ModelSupport, PairTest, Setting } from "./result.ts";
-import { comparedModels, gatheredNotes, lowest, settingOf, testNotes } from "./support.ts";
+import { asVariable, PREDICTOR_LISTS, type SortedPredictor, sortPredictors } from "./predictor-levels.ts";
+import type { Best, ComparisonHeading, ModelSupport, PairTest } from "./result.ts";
+import { POST_SELECTION } from "./stability.ts";
+import { bestOf, comparedModels, comparisonHeading, gatheredNotes, testNotes } from "./support.ts";
 
 /** What `build` searches. The outcome and each predictor is a column's name, or a call such as `log(income)`. */
 export interface BuildOptions extends FitOptions, Pick<CompareOptions, "alpha" | "details" | "profile"> {
   outcome: string;
-  /** The column that names the clusters. */
+  /** The column that names the clusters; for three levels, `school/class`. */
   cluster: string;
   /** Predictors that vary within clusters. */
   level1?: readonly string[];
-  /** Predictors that describe whole clusters. */
+  /** Predictors that describe whole clusters; of three levels, the inner clusters. */
   level2?: readonly string[];
+  /** Predictors that describe the outer clusters. */
+  level3?: readonly string[];
   /** Predictors whose level is to be worked out from the data. */
   predictors?: readonly string[];
   /** An offset for every model, such as `log(exposure)`. */
@@ -44,13 +47,14 @@ const optionRules: OptionRules<BuildOptions> = {
   cluster: is.column,
   level1: is.listOf(is.text),
   level2: is.listOf(is.text),
+  level3: is.listOf(is.text),
   predictors: is.listOf(is.text),
   offset: is.column,
 };
 
 /** One candidate, tested against the model that was kept before it. */
 export interface BuildStep extends PairTest {
-  stage: "level1" | "level2" | "slope" | "interaction";
+  stage: "level1" | "level2" | "level3" | "slope" | "interaction";
   formula: string;
   kept: boolean;
   /** The change in each criterion; a negative one favours the candidate. */
@@ -59,11 +63,16 @@ export interface BuildStep extends PairTest {
 }
 
 /** What `build` returns. */
-export interface Build extends Setting {
+export interface Build extends ComparisonHeading {
+  /** The level at which a step is kept. */
+  alpha: number;
   level1: string[];
   level2: string[];
+  level3: string[];
   /** The null model's intraclass correlation; outside the Gaussian family, on the latent scale. */
   icc: number;
+  /** Its parts: the share of the variance that lies at each grouping, the inner one first. */
+  shares: { group: string; share: number }[];
   /** The null model, and then each step's candidate. */
   models: ModelSupport[];
   steps: BuildStep[];
@@ -76,154 +85,143 @@ export interface Build extends Setting {
   notes: Note[];
 }
 
-/** The errors by which a candidate shows that these data cannot support it. */
-const UNFITTABLE = [
-  "unidentified-random-effects",
-  "not-converged",
-  "too-many-parameters",
-  "too-large",
-  "invalid-quadrature",
-];
+/** A model by its fixed terms, and by the random slopes of each grouping, the inner one first. */
+interface Sketch {
+  fixed: string[];
+  slopes: string[][];
+}
 
-function formulaOf({ outcome, cluster, offset }: BuildOptions, fixed: string[], slopes: string[]): string {
-  const terms = [...(fixed.length > 0 ? fixed : ["1"]), ...(offset ? [`offset(${asVariable(offset)})`] : [])];
-  return `${asVariable(outcome)} ~ ${terms.join(" + ")} + (${["1", ...slopes].join(" + ")} | ${quoteName(cluster)})`;
+/** The groupings as a formula spells them, the inner one first. A column may itself have a slash in its name. */
+function groupingsOf(cluster: string, table: Table): string[] {
+  const names = table.has(cluster) ? [cluster] : cluster.split("/").map((name) => name.trim());
+  if (names.length > 2 || names.includes(""))
+    throw invalidOption("cluster", `must be one column, or two as in school/class, not ${quoted(cluster)}.`);
+  const [outer, inner] = names.map(quoteName);
+  return inner ? [`${inner}:${outer}`, outer] : [outer];
+}
+
+function formulaOf({ outcome, offset }: BuildOptions, groups: string[], { fixed, slopes }: Sketch): string {
+  const random = groups.map((group, level) => `(${["1", ...(slopes[level] ?? [])].join(" + ")} | ${group})`);
+  const terms = [
+    ...(fixed.length > 0 ? fixed : ["1"]),
+    ...(offset ? [`offset(${asVariable(offset)})`] : []),
+    ...random,
+  ];
+  return `${asVariable(outcome)} ~ ${terms.join(" + ")}`;
 }
 
 /** The formula with every predictor, which decides the rows of all the candidates. */
-function widestFormula(options: BuildOptions): string {
-  const { outcome, cluster, level1 = [], level2 = [], predictors = [] } = options;
-  const all = [level1, level2, predictors].flat();
-  if (!outcome || !cluster || all.length === 0) {
-    throw new OckhamError(
-      "invalid-option",
-      "build needs an outcome, a cluster, and some level1, level2 or predictors.",
-    );
-  }
-  return formulaOf(options, all.map(asVariable), []);
+function widestFormula(options: BuildOptions, groups: string[]): string {
+  const fixed = PREDICTOR_LISTS.flatMap((list) => options[list] ?? []).map(asVariable);
+  if (options.outcome && options.cluster && fixed.length > 0) return formulaOf(options, groups, { fixed, slopes: [] });
+  throw new OckhamError("invalid-option", "build needs an outcome, a cluster, and some level1, level2 or predictors.");
 }
 
-/** The columns that `build` reads with these options, the weights aside. */
-export function buildColumns(options: BuildOptions): string[] {
-  return formulaColumns(widestFormula(options));
+/** The columns that `build` reads with these options, the weights aside; undefined where only the table can tell. */
+export function buildColumns(options: BuildOptions): string[] | undefined {
+  return options.cluster.includes("/")
+    ? undefined
+    : formulaColumns(widestFormula(options, [quoteName(options.cluster)]));
 }
 
 /**
- * From the null model, adds all level-1 predictors, all level-2 predictors, each random slope in turn, and each
- * cross-level interaction of a kept slope in turn. Each candidate is tested against the model kept so far.
+ * From the null model, adds all the predictors of each level in turn, then each random slope, and then each cross-level
+ * interaction of a kept slope. Each candidate is tested against the model kept so far.
  */
 export function build(data: Data, options: BuildOptions): Build {
   checkOptions(options, optionRules);
   if (options.reml) throw remlRefusal("The bottom-up strategy adds fixed effects");
-  const alpha = checkedAlpha(options.alpha);
   const table = toTable(data);
-  const designOf = designBuilder(table, [widestFormula(options)], options).another;
-  const empty = designOf(formulaOf(options, [], []));
-  const { level1, level2, sloped, notes } = sortPredictors(options, empty);
+  const groups = options.cluster ? groupingsOf(options.cluster, table) : [];
+  const designOf = designBuilder(table, [widestFormula(options, groups)], options).another;
+  const search = (quadrature?: number) => climb(designOf, groups, { ...options, quadrature });
+  // A first search shows which models are tried, and so which one rule of quadrature serves them all.
+  const first = search(options.quadrature);
+  const { estimator, models } = first.candidates;
+  estimator.quadrature ??= oneRuleFor(models);
+  const alike = models.every((model) => first.candidates.accepts(model));
+  return (alike ? first : search(estimator.quadrature)).report();
+}
+
+function climb(designOf: (formula: string) => Design, groups: string[], options: BuildOptions) {
+  const { alpha = 0.05 } = options;
+  let current: Sketch & { place: number } = { place: 0, fixed: [], slopes: groups.map(() => []) };
+  const empty = designOf(formulaOf(options, groups, current));
+  const { levels, notes } = sortPredictors(options, empty);
   const candidates = new Candidates({ reml: false, quadrature: options.quadrature });
   const { models } = candidates;
   models.push(candidates.fit(empty));
   candidates.requireConverged(0);
 
   const steps: BuildStep[] = [];
-  let current = { place: 0, fixed: [] as string[], slopes: [] as string[] };
-  const attempt = (stage: BuildStep["stage"], addedFixed: string[], addedSlopes: string[] = []): boolean => {
-    if (addedFixed.length + addedSlopes.length === 0) return false;
-    const next = {
-      place: models.length,
-      fixed: [...current.fixed, ...addedFixed],
-      slopes: [...current.slopes, ...addedSlopes],
-    };
-    const formula = formulaOf(options, next.fixed, next.slopes);
+  const attempt = (stage: BuildStep["stage"], next: Sketch): boolean => {
+    const formula = formulaOf(options, groups, next);
+    const place = candidates.addNeighbour(current.place, designOf(formula));
+    const test = testPair(candidates, current.place, place, alpha);
+    const [before, after] = [models[current.place], models[place]];
+    const kept = test.verdict.favours === place;
+    steps.push({ stage, formula, ...test, kept, aicChange: after.aic - before.aic, bicChange: after.bic - before.bic });
+    if (kept) current = { ...next, place };
+    return kept;
+  };
+  const addFixed = (stage: BuildStep["stage"], terms: string[]) =>
+    attempt(stage, { ...current, fixed: [...current.fixed, ...terms] });
+  const addSlope = (level: number, { text }: SortedPredictor) => {
     try {
-      models.push(candidates.fit(designOf(formula)));
-      candidates.startAgainIfWorse(current.place, next.place);
-      candidates.requireConverged(next.place);
-      const test = testPair(candidates, current.place, next.place, alpha);
-      const [before, after] = [models[current.place], models[next.place]];
-      const kept = test.verdict.favours === next.place;
-      steps.push({
-        stage,
-        formula,
-        ...test,
-        kept,
-        aicChange: after.aic - before.aic,
-        bicChange: after.bic - before.bic,
-      });
-      if (kept) current = next;
-      return kept;
+      attempt("slope", { ...current, slopes: current.slopes.with(level, [...current.slopes[level], text]) });
     } catch (error) {
-      if (addedSlopes.length === 0 || !(error instanceof OckhamError) || !UNFITTABLE.includes(error.code)) throw error;
-      candidates.keepFirst(next.place);
+      if (!isUnfittable(error)) throw error;
+      const where = groups.length > 1 ? ` by ${empty.random[level].group.name}` : "";
       notes.push({
         code: "step-skipped",
-        message: `The random slope of ${addedSlopes[0]} was not tested. ${error.message}`,
+        message: `The random slope of ${text}${where} was not tested. ${error.message}`,
       });
-      return false;
     }
   };
-  const texts = (variables: Variable[]) => variables.map(({ text }) => text);
-  const [keptLevel1, keptLevel2] = [attempt("level1", texts(level1)), attempt("level2", texts(level2))];
-  for (const slope of keptLevel1 ? texts(sloped) : []) attempt("slope", [], [slope]);
-  for (const slope of keptLevel2 ? current.slopes : []) {
-    for (const moderator of texts(level2)) attempt("interaction", [`${slope}:${moderator}`]);
+  const kept = levels.map((predictors, level) => {
+    const terms = predictors.map(({ text }) => text);
+    return terms.length > 0 && addFixed(PREDICTOR_LISTS[level] as BuildStep["stage"], terms) ? predictors : [];
+  });
+  for (const level of groups.keys()) {
+    for (const predictor of kept.slice(0, level + 1).flat()) if (predictor.level <= level) addSlope(level, predictor);
   }
+  for (const [level, slopes] of current.slopes.entries()) {
+    for (const slope of slopes) for (const { text } of kept[level + 1]) addFixed("interaction", [`${slope}:${text}`]);
+  }
+  const [level1, level2, level3 = []] = levels.map((predictors) => predictors.map(({ label }) => label));
+  const report = (): Build => ({
+    alpha,
+    level1,
+    level2,
+    level3,
+    ...reportOn(candidates, current.place, steps, options, notes),
+  });
+  return { candidates, report };
+}
 
-  const compared = comparedModels(models);
-  const { place } = current;
+function reportOn(candidates: Candidates, place: number, steps: BuildStep[], options: BuildOptions, notes: Note[]) {
+  const { models } = candidates;
+  const compared = comparedModels(candidates);
+  const heading = comparisonHeading(candidates);
   const { design } = models[place];
   const selected = summarize(candidates.forReport(place, design, false), { profile: false });
   // Outside linear models there is no other estimator, and no profile.
   const details =
     isLinear(design) || options.details === false ? detailsOf(candidates, place, design, options) : selected;
-  const optimism = "The model was chosen on these data, so its p-values are too small and its intervals too narrow.";
+  const icc = varianceShares(models[0]).icc.adjusted;
+  const variances = models[0].random.map(({ sd }) => sd[0] ** 2);
   return {
-    ...settingOf(candidates, alpha),
-    level1: level1.map(({ label }) => label),
-    level2: level2.map(({ label }) => label),
-    icc: varianceShares(models[0]).icc.adjusted,
+    ...heading,
+    icc,
+    shares: models[0].random.map(({ group }, level) => ({
+      group,
+      share: (icc * variances[level]) / sumOf(variances) || 0,
+    })),
     models: compared,
     steps,
-    best: { tests: place, aic: lowest(compared, "aic"), bic: lowest(compared, "bic"), overall: place },
+    best: { ...bestOf(compared, place, heading.observations), overall: place },
     selected,
     details,
-    notes: [
-      ...gatheredNotes(models),
-      ...notes,
-      ...testNotes(steps),
-      { code: "post-selection", message: `${optimism} Confirm it on new data.` },
-    ],
+    notes: [...gatheredNotes(models, compared), ...notes, ...testNotes(steps, compared), POST_SELECTION],
   };
-}
-
-/** Gives each predictor its level, and notes those whose values belie the level that they were given. */
-function sortPredictors(options: BuildOptions, empty: Design) {
-  const { outcomeName, random } = empty;
-  const table = designTable(empty);
-  const cluster = random[0].group.name;
-  const sorted = { level1: [] as Variable[], level2: [] as Variable[], sloped: [] as Variable[], notes: [] as Note[] };
-  const seen = new Set([outcomeName, cluster]);
-  for (const given of ["level1", "level2", "predictors"] as const) {
-    for (const item of [options[given] ?? []].flat()) {
-      const variable = parseFormula(`${asVariable(item)} ~ 1`, table).outcome;
-      const { label } = variable;
-      if (seen.has(label)) {
-        throw new OckhamError(
-          "invalid-option",
-          `${label} is named twice among the outcome, the cluster and the predictors. Name it once.`,
-        );
-      }
-      seen.add(label);
-      const varies = variesWithin(variable, empty);
-      const level = given === "predictors" ? (varies ? "level1" : "level2") : given;
-      sorted[level].push(variable);
-      if (level === "level1" && varies) sorted.sloped.push(variable);
-      if (varies === (level === "level1")) continue;
-      const message = varies
-        ? `${label} was given as level 2, but varies within a ${cluster}. Check the data, or take its cluster mean with --degroup ${label}:${cluster}.`
-        : `${label} was given as level 1, but is constant within each ${cluster}, so no random slope was tried for it.`;
-      sorted.notes.push({ code: "predictor-level", message });
-    }
-  }
-  return sorted;
 }

@@ -3,15 +3,16 @@
 import { OckhamError, type SearchOptions } from "@ockham/core-wasm";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
+import { needsQuadrature, sharedQuadrature } from "../fit/quadrature.ts";
 import type { Design } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
 import { ZERO_CHI_SQUARE } from "../inference/likelihood-ratio.ts";
 import { type Nesting, nesting, rememberingCovariances, startFrom } from "./nesting.ts";
-import { rememberingPointwise } from "./pointwise.ts";
 
 /** How all the models of a comparison are fitted. */
 export interface Estimator {
   reml: boolean;
+  /** While it is undefined, each fit takes the nodes that it needs. */
   quadrature?: number;
 }
 
@@ -20,9 +21,27 @@ export function devianceSlack(deviance: number): number {
   return 1e-5 + 1e-11 * Math.abs(deviance);
 }
 
+const UNFITTABLE = [
+  "unidentified-random-effects",
+  "not-converged",
+  "too-many-parameters",
+  "too-large",
+  "invalid-quadrature",
+];
+
+/** Whether an error shows only that these data cannot support a candidate. */
+export function isUnfittable(error: unknown): error is OckhamError {
+  return error instanceof OckhamError && UNFITTABLE.includes(error.code);
+}
+
+/** The rule that some fits have in common, or else the finest that one of them needs and all can have. */
+export function oneRuleFor(models: readonly Model[]): number {
+  const rules = new Set(models.filter(({ design }) => needsQuadrature(design)).map(({ quadrature }) => quadrature));
+  return rules.size === 1 ? [...rules][0] : sharedQuadrature(models);
+}
+
 export class Candidates {
   readonly models: Model[] = [];
-  readonly pointwise = rememberingPointwise();
   private readonly nestings = new Map<string, Nesting | null>();
   private readonly refits = new Map<number, Model>();
   private readonly covariancesWithin = rememberingCovariances();
@@ -35,9 +54,16 @@ export class Candidates {
   }
 
   /** Whether an earlier fit was made as this comparison would make it. */
-  accepts({ reml, design, random, quadrature }: Model): boolean {
-    const integrated = !isLinear(design) && random.length > 0;
-    return reml === this.estimator.reml && (!integrated || quadrature === (this.estimator.quadrature ?? 1));
+  accepts({ reml, design, quadrature }: Model): boolean {
+    const { quadrature: nodes = quadrature } = this.estimator;
+    return reml === this.estimator.reml && (!needsQuadrature(design) || quadrature === nodes);
+  }
+
+  /** Settles on one rule of quadrature, since deviances by different rules do not compare, and brings every fit to it. */
+  shareQuadrature(): void {
+    this.estimator.quadrature ??= oneRuleFor(this.models);
+    for (const [place, model] of this.models.entries())
+      if (!this.accepts(model)) this.models[place] = this.fit(model.design);
   }
 
   /** How the model at one place sits inside that at another, if it does. */
@@ -83,15 +109,30 @@ export class Candidates {
     const better = converged
       ? again.deviance < deviance - (again.converged ? ZERO_CHI_SQUARE : slack)
       : again.converged && !(again.deviance > deviance + slack);
-    if (better) this.models[larger] = again;
+    if (better) {
+      this.models[larger] = again;
+      this.refits.delete(larger);
+    }
     return better;
   }
 
-  /** Forgets every model after the first `count`. */
-  keepFirst(count: number): void {
-    this.models.length = count;
-    this.nestings.clear();
-    this.refits.clear();
+  /**
+   * Adds a model that contains the one at `place`, or lies within it, and returns its own place. Nothing is added if it
+   * cannot be fitted.
+   */
+  addNeighbour(place: number, design: Design): number {
+    const added = this.models.push(this.fit(design)) - 1;
+    try {
+      const [smaller, larger] = this.nesting(place, added) ? [place, added] : [added, place];
+      this.startAgainIfWorse(smaller, larger);
+      this.requireConverged(added);
+      if (this.nesting(smaller, larger)) this.devianceDrop(smaller, larger);
+      return added;
+    } catch (error) {
+      this.models.pop();
+      this.nestings.clear();
+      throw error;
+    }
   }
 
   /** Refuses a fit that did not converge. */

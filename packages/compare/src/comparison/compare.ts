@@ -1,6 +1,7 @@
 /** Compares models, given as formulas on one table or as earlier fits. */
 
 import { OckhamError } from "@ockham/core-wasm";
+import { observationCount, standardCriteria } from "../fit/criteria.ts";
 import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
 import type { Model } from "../fit/model.ts";
 import { buildDesigns } from "../formula/build-designs.ts";
@@ -8,14 +9,26 @@ import type { Design } from "../formula/design.ts";
 import { type FamilyChoice, isLinear } from "../formula/family.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
-import { checkOptions, is, type OptionRules } from "../options.ts";
+import { checkOptions, invalidOption, is, type OptionRules } from "../options.ts";
 import { tooLarge } from "../table/limits.ts";
 import type { Data } from "../table/table.ts";
+import { counted } from "../wording.ts";
 import { Candidates } from "./candidates.ts";
+import { type Criterion, criterionNames, requireCriteria } from "./criteria.ts";
 import { onOneBasis, requireSameOutcome } from "./guards.ts";
+import { meaningsOf } from "./meanings.ts";
+import { defaultName, modelNames, requireLabels, requireNames } from "./names.ts";
 import { testPair } from "./pair-test.ts";
+import { choiceOfTests, pairsToTest, successivePairs, unorderedNotes } from "./pairs.ts";
 import type { Comparison, PairTest } from "./result.ts";
-import { bestOf, comparedModels, gatheredNotes, modelNames, settingOf, testNotes } from "./support.ts";
+import {
+  bestOf,
+  comparedModels,
+  comparisonHeading,
+  gatheredNotes,
+  missingCriterionNotes,
+  testNotes,
+} from "./support.ts";
 
 /** How `compare` fits, tests and reports. For earlier fits, `family` and `weights` are each model's own. */
 export interface CompareOptions extends Omit<FitOptions, "family" | "reml"> {
@@ -34,6 +47,18 @@ export interface CompareOptions extends Omit<FitOptions, "family" | "reml"> {
   profile?: boolean;
   /** Whether to decide the nesting of every pair, and not only of successive ones. The default is false. */
   nesting?: boolean;
+  /** Criteria to give beside the standard ones. The verdict does not rest on them. */
+  criteria?: readonly Criterion[];
+  /** The place, from 0, of the one model to test every other against. */
+  against?: number;
+  /** Whether to summarise every model, for a table that sets them side by side. The default is false. */
+  table?: boolean;
+  /** Whether that table has 95% intervals in place of standard errors. It implies `table`. */
+  intervals?: boolean;
+  /** A name for each model. */
+  names?: readonly string[];
+  /** Words for variables, terms or coefficients, such as `{ ses: "Family status" }`. */
+  labels?: Record<string, string>;
 }
 
 export const verdictOptionRules = { alpha: is.probability, details: is.flag, profile: is.flag };
@@ -43,6 +68,12 @@ export const compareOptionRules: OptionRules<CompareOptions> = {
   ...verdictOptionRules,
   family: is.oneOrMore(is.text),
   nesting: is.flag,
+  criteria: is.listOf(is.oneOf(criterionNames)),
+  against: is.wholeNumber(0),
+  table: is.flag,
+  intervals: is.flag,
+  names: is.listOf(is.text),
+  labels: is.mappingOf(is.text),
 };
 
 const MOST_MODELS = 1_000;
@@ -53,14 +84,15 @@ export interface Examination {
   /** As the user gave them. Under REML the candidates may have another basis. */
   designs: Design[];
   tests: PairTest[];
+  pairs: PairTest[];
   alpha: number;
   options: CompareOptions;
   notes: Note[];
 }
 
 /**
- * Fits formulas to the rows that are complete for all of them. Gives each model's criteria, a test of each successive
- * pair, and the best-supported model. A comparison that would not be valid is refused.
+ * Fits formulas to the rows that are complete for all of them. Gives each model's criteria, tests of those that are
+ * nested, and the best-supported model. A comparison that would not be valid is refused.
  */
 export function compare(data: Data, formulas: readonly string[], options?: CompareOptions): Comparison;
 /** The same for earlier fits, which must have identical rows and outcomes. They are refitted where they must be. */
@@ -73,14 +105,9 @@ export function compare(...input: CompareInput<CompareOptions>): Comparison {
 export type CompareInput<Options> =
   [data: Data, formulas: readonly string[], options?: Options] | [models: readonly Model[], options?: Options];
 
-export function checkedAlpha(alpha = 0.05): number {
-  if (alpha > 0 && alpha < 1) return alpha;
-  throw new OckhamError("invalid-option", `alpha must lie between 0 and 1, as 0.05 does; ${alpha} does not.`);
-}
-
 const isModel = (value: unknown): value is Model => (value as Model | null)?.design?.parsed !== undefined;
 
-/** Fits the models behind the guards, and tests each successive pair. */
+/** Fits the models behind the guards, and tests them. */
 export function examine(
   [first, second, third]: CompareInput<CompareOptions>,
   types: OptionRules<CompareOptions>,
@@ -95,50 +122,92 @@ export function examine(
   }
   if (count > MOST_MODELS) throw tooLarge("The comparison", MOST_MODELS, "model", "Compare fewer at once.");
   checkOptions(options, types);
-  const alpha = checkedAlpha(options.alpha);
-  const { family, weights, reml = false } = options;
+  const { family, weights, against, alpha = 0.05 } = options;
+  if (against !== undefined && against >= count)
+    throw invalidOption("against", `names a model that is not there: ${counted(count, "model")} were given.`);
+  requireNames(options.names, count);
   const designs = formulas ? buildDesigns(first, formulas, { family, weights }) : earlier.map(({ design }) => design);
   requireSameOutcome(designs);
+  requireCriteria(options.criteria ?? [], designs);
+  requireLabels(options.labels ?? {}, designs);
 
-  const quadrature = options.quadrature ?? Math.max(1, ...earlier.map((model) => model.quadrature ?? 1));
+  const { candidates, refitted } = fitCandidates(designs, options, earlier);
+  const tests = successivePairs(count).map(([a, b]) => testPair(candidates, a, b, alpha));
+  const pairs = pairsToTest(candidates, against).map(([a, b]) =>
+    b === a + 1 ? tests[a] : testPair(candidates, a, b, alpha),
+  );
+  const named = designs.map((_, place) => ({ name: options.names?.[place] ?? defaultName(place) }));
+  const notes = [...gatheredNotes(candidates.models, named), ...unorderedNotes(candidates, against)];
+  if (refitted.length > 0) {
+    const nodes = candidates.estimator.quadrature ?? 1;
+    const rule = nodes > 1 ? ` with ${nodes} nodes of quadrature` : "";
+    const message = `Fitted again by ${options.reml ? "REML" : "ML"}${rule}, so that all are fitted alike.`;
+    notes.push({ code: "refitted", message: `${modelNames(named, refitted)}: ${message}` });
+  }
+  return { candidates, designs, tests, pairs, alpha, options, notes };
+}
+
+/** Fits the designs alike. An earlier fit serves if it was made so, and `refitted` has the places of those that were not. */
+function fitCandidates(designs: readonly Design[], options: CompareOptions, earlier: readonly Model[] = []) {
+  const { reml = false, quadrature } = options;
   const candidates = new Candidates({ reml, quadrature });
-  const refitted: number[] = [];
   for (const [place, design] of (reml ? onOneBasis(designs) : designs).entries()) {
     const given: Model | undefined = earlier[place];
     const usable = given?.design === design && candidates.accepts(given);
-    if (given && !usable) refitted.push(place);
     candidates.models.push(usable ? given : candidates.fit(design));
   }
+  candidates.shareQuadrature();
+  const refitted = [...earlier.keys()].filter((place) => candidates.models[place] !== earlier[place]);
   candidates.settle();
   for (const place of designs.keys()) candidates.requireConverged(place);
-  const tests = designs.slice(1).map((_, place) => testPair(candidates, place, place + 1, alpha));
-  const message = `${modelNames(refitted)}: Fitted again by ${reml ? "REML" : "ML"}, so that all are fitted alike.`;
-  return {
-    candidates,
-    designs,
-    tests,
-    alpha,
-    options,
-    notes: refitted.length > 0 ? [{ code: "refitted", message }] : [],
-  };
+  return { candidates, refitted };
+}
+
+/** The best-supported fit of some designs, and no more. */
+export function chooseAmong(designs: readonly Design[], options: CompareOptions): Model {
+  const { candidates } = fitCandidates(designs, options);
+  const pairs = pairsToTest(candidates, options.against).map(([a, b]) =>
+    testPair(candidates, a, b, options.alpha ?? 0.05),
+  );
+  const { overall } = bestOf(comparedModels(candidates), choiceOfTests(pairs), observationCount(designs[0]));
+  const winner = candidates.models[overall];
+  // Under REML the winner may have been fitted on another model's basis.
+  return winner.design === designs[overall] ? winner : candidates.fit(designs[overall]);
 }
 
 /** Weighs the evidence, and details the model that it supports. */
-export function conclude({ candidates, designs, tests, alpha, options, notes }: Examination): Comparison {
-  const models = comparedModels(candidates.models);
-  const best = bestOf(models, tests);
+export function conclude({ candidates, designs, tests, pairs, alpha, options, notes }: Examination): Comparison {
+  const { labels = {}, intervals = false, table = intervals, profile = false } = options;
+  const further = [...new Set(options.criteria)].filter(
+    (name) => !(standardCriteria as readonly string[]).includes(name),
+  );
+  const models = comparedModels(candidates, further, options.names);
+  const heading = comparisonHeading(candidates);
+  const best = bestOf(models, choiceOfTests(pairs), heading.observations);
   const places = [...models.keys()];
-  const { overall } = best;
+  const details = detailsOf(candidates, best.overall, designs[best.overall], options);
+  const summaries = (table ? places : []).map((place) =>
+    summarize(candidates.forReport(place, designs[place], heading.reml), { profile }),
+  );
+  for (const [place, { coefficients }] of summaries.entries())
+    models[place].coefficients = coefficients.map(({ name, estimate, se }) => ({ name, estimate, se }));
   return {
-    ...settingOf(candidates, alpha),
+    ...heading,
+    alpha,
+    criteria: further,
     models,
     tests,
+    pairs,
     best,
     nesting: options.nesting
       ? places.map((i) => places.map((j) => i === j || candidates.nesting(i, j) !== null))
       : null,
-    details: detailsOf(candidates, overall, designs[overall], options),
-    notes: [...gatheredNotes(candidates.models), ...notes, ...testNotes(tests)],
+    details,
+    meanings: details ? meaningsOf(designs[best.overall]) : [],
+    labels,
+    table: table ? { summaries, intervals } : null,
+    stability: null,
+    notes: [...notes, ...testNotes(pairs, models), ...missingCriterionNotes(models, further)],
   };
 }
 

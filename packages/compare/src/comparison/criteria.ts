@@ -1,13 +1,17 @@
 /** The table of criteria, which `compare`, `select`, `reduce`, studies and their reports read. Smaller is better in all. */
+
 import {
   type CriterionName,
   observationCount,
   type PenalizedCriterion,
   penalizedCriteria,
   type SampleSize,
+  type StandardCriterion,
 } from "../fit/criteria.ts";
 import type { Model } from "../fit/model.ts";
 import type { Design, Grouping } from "../formula/design.ts";
+import { topGroupings } from "./clustering.ts";
+import { crossValidation, requireCrossValidation } from "./cross-validation.ts";
 
 /** The data that some models share, as the criteria see them. */
 export interface Sample extends SampleSize {
@@ -17,8 +21,10 @@ export interface Sample extends SampleSize {
 
 /** A criterion that takes more than the deviance and the number of parameters. */
 export interface ComputedCriterion extends CriterionName {
+  /** Present if it fits the model again without each cluster in turn. */
+  leavesOut?: true;
   /** Refuses a model for which it is not defined. */
-  require?(design: Design): void;
+  require?(design: Design, sample: Sample): void;
   /** For an ML fit. Null where a fit that it needs fails. */
   compute(model: Model, sample: Sample): number | null;
 }
@@ -27,6 +33,15 @@ export type CriterionEntry = PenalizedCriterion | ComputedCriterion;
 
 export const criterionTable = {
   ...penalizedCriteria,
+  cv: {
+    field: "cv",
+    label: "CV",
+    question: "which model best predicts a new cluster, or row, by leaving each out in turn",
+    missing: "it cannot be estimated without one of the clusters or rows",
+    leavesOut: true,
+    require: (design, { units }) => requireCrossValidation(design, units),
+    compute: (model, { units }) => crossValidation(model, units),
+  },
 } as const satisfies Record<string, CriterionEntry>;
 
 /** A criterion's name in options. */
@@ -37,16 +52,21 @@ export type CriterionField = (typeof criterionTable)[Criterion]["field"];
 
 export const criterionNames = Object.keys(criterionTable) as Criterion[];
 
-/** The groupings that the likelihood of a design ties rows together by. */
-export function groupingsOf(design: Design): Grouping[] {
-  return design.random.map(({ group }) => group);
+/** A criterion that is given on request. */
+export type FurtherField = Exclude<CriterionField, StandardCriterion>;
+
+/** Refuses a criterion that one of the designs does not have. */
+export function requireCriteria(names: readonly Criterion[], designs: readonly Design[]): void {
+  for (const name of names) {
+    const entry = criterionTable[name] as CriterionEntry;
+    if ("compute" in entry) for (const design of designs) entry.require?.(design, sampleOf(designs));
+  }
 }
 
 /** For designs on the same rows. */
 export function sampleOf(designs: readonly Design[]): Sample {
   const observations = observationCount(designs[0]);
-  const groupings = designs.flatMap(groupingsOf);
-  const units = groupings.reduce((a, b) => (b.count < a.count ? b : a), groupings[0]) ?? null;
+  const [units = null] = topGroupings(designs);
   return { observations, clusters: units?.count ?? observations, units };
 }
 

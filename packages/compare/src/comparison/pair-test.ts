@@ -1,6 +1,7 @@
 /** Tests two candidates against each other, by whichever tests suit the pair. */
 
-import { type ComparisonF, incrementalF, likelihoodRatio } from "../inference/likelihood-ratio.ts";
+import { sumsOfSquares } from "../inference/explained.ts";
+import { incrementalF, likelihoodRatio } from "../inference/likelihood-ratio.ts";
 import { addedEffectsF } from "./added-effects.ts";
 import type { Candidates } from "./candidates.ts";
 import { partsBeyond } from "./changes.ts";
@@ -28,11 +29,7 @@ export function testPair(candidates: Candidates, earlier: number, later: number,
     ...(nestedTests(candidates, earlier, later) ?? nestedTests(candidates, later, earlier)),
   };
   if (!evidence.nested) {
-    evidence.vuong = vuongTest(
-      candidates.fittedBy(earlier, false),
-      candidates.fittedBy(later, false),
-      candidates.pointwise,
-    );
+    evidence.vuong = vuongTest(candidates.fittedBy(earlier, false), candidates.fittedBy(later, false));
   }
   return withVerdict(evidence, alpha);
 }
@@ -49,13 +46,17 @@ function nestedTests(candidates: Candidates, smaller: number, larger: number): P
 }
 
 /** For Gaussian models that differ in their fixed effects alone. */
-function fTest(candidates: Candidates, smaller: number, larger: number, chisq: number): ComparisonF | null {
+function fTest(candidates: Candidates, smaller: number, larger: number, chisq: number): PairTest["f"] {
   const [inner, outer] = [candidates.models[smaller], candidates.models[larger]];
   const df1 = outer.columns.length - inner.columns.length;
   if (outer.sigma === null || df1 !== outer.parameters - inner.parameters) return null;
-  if (outer.random.length === 0) return incrementalF(chisq, df1, outer.n - outer.columns.length, outer.n, outer.sigma);
+  if (outer.random.length === 0) {
+    const f = incrementalF(chisq, df1, outer.n - outer.columns.length, outer.n, outer.sigma);
+    return { ...f, r2Change: (f.sumOfSquares as number) / sumsOfSquares(outer).tss };
+  }
   if (!candidates.sameRandomPart(smaller, larger)) return null;
-  return addedEffectsF(inner.design, inner.columns.length, candidates.fittedBy(larger, true));
+  const f = addedEffectsF(inner.design, inner.columns.length, candidates.fittedBy(larger, true));
+  return f && { ...f, r2Change: null };
 }
 
 /** Adds the verdict, which rests on the most accurate test that the pair has. */

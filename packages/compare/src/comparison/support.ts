@@ -1,108 +1,110 @@
 /** Weighs the fitted candidates against one another, and gathers what they have to say. */
 
+import { criteriaOf, observationCount, standardCriteria } from "../fit/criteria.ts";
 import type { Model } from "../fit/model.ts";
 import { familyFields, isLinear } from "../formula/family.ts";
 import { sumsOfSquares } from "../inference/explained.ts";
 import type { Note } from "../notes.ts";
-import { formatList } from "../report/format.ts";
+import { sumOf } from "../sums.ts";
 import { type Candidates, devianceSlack } from "./candidates.ts";
 import { partsBeyond } from "./changes.ts";
-import type { Best, ModelSupport, PairTest, Setting } from "./result.ts";
+import { distinctGroupings } from "./clustering.ts";
+import { type Criterion, type CriterionEntry, criterionTable, criterionValue, sampleOf } from "./criteria.ts";
+import { defaultName, modelNames, type Named } from "./names.ts";
+import type { Best, ComparisonHeading, ModelSupport, PairTest } from "./result.ts";
 
 /** A lead in AIC below this is too small to outweigh a simpler model. */
 export const SMALL_DIFFERENCE = 2;
 
-/** Δ from the smallest value, and exp(−Δ/2) normalised. */
-function weigh(values: number[]): { deltas: number[]; weights: number[] } {
-  const least = Math.min(...values);
-  const deltas = values.map((value) => value - least);
-  const total = deltas.reduce((sum, delta) => sum + Math.exp(-delta / 2), 0);
-  return { deltas, weights: deltas.map((delta) => Math.exp(-delta / 2) / total) };
-}
+/** Below this many rows a parameter, AIC is noticeably too lenient. */
+const FEW_ROWS = 40;
 
-export function comparedModels(models: readonly Model[]): ModelSupport[] {
-  const [aic, bic, caic] = (["aic", "bic", "caic"] as const).map((name) => weigh(models.map((model) => model[name])));
-  const corrected = models.flatMap((model) => model.aicc ?? []);
-  const aicc = corrected.length === models.length ? weigh(corrected) : null;
-  return models.map((model, place) => ({
-    formula: model.formula,
-    ...familyFields(model.design),
-    mixed: model.random.length > 0,
-    intercept: model.design.intercept,
-    parts: partsBeyond(model.design, null),
-    n: model.n,
-    parameters: model.parameters,
-    deviance: model.deviance,
-    aic: model.aic,
-    aicc: model.aicc,
-    bic: model.bic,
-    caic: model.caic,
-    converged: model.converged,
-    singular: model.singular,
-    aicDelta: aic.deltas[place],
-    aiccDelta: aicc?.deltas[place] ?? null,
-    bicDelta: bic.deltas[place],
-    caicDelta: caic.deltas[place],
-    aicWeight: aic.weights[place],
-    aiccWeight: aicc?.weights[place] ?? null,
-    bicWeight: bic.weights[place],
-    caicWeight: caic.weights[place],
-    ...(isLinear(model) && model.random.length === 0 && sumsOfSquares(model)),
-  }));
-}
-
-/** The first model whose criterion is the smallest, up to rounding. */
-export function lowest(models: readonly ModelSupport[], criterion: "aic" | "aicc" | "bic"): number {
-  return models.findIndex((model) => (model[`${criterion}Delta`] ?? Number.NaN) <= devianceSlack(model.deviance));
-}
-
-/**
- * Along one nested sequence, rising or falling: the largest model that beats the next smaller, or else the smallest.
- * Otherwise the one model that no test goes against, if there is just one.
- */
-function choiceOfTests(tests: readonly PairTest[]): number | null {
-  // The criteria name the first of some equivalent models, so the tests must too.
-  const firstOf = (place: number): number => (tests[place - 1]?.equivalent ? firstOf(place - 1) : place);
-  const steps = tests.filter(({ equivalent }) => !equivalent);
-  const winners = steps.flatMap(({ verdict }) => verdict.favours ?? []);
-  if (steps.length === 0 || winners.length < steps.length) return null;
-  for (const side of [0, 1]) {
-    if (!steps.every(({ models, larger }) => larger === models[side])) continue;
-    const improvements = winners.filter((winner, step) => winner === steps[step].larger);
-    return firstOf((side === 0 ? (improvements[0] ?? winners.at(-1)) : (improvements.at(-1) ?? winners[0])) as number);
+/** Each candidate with the standard criteria and some further ones, their Δ from the smallest, and exp(−Δ/2) normalised. */
+export function comparedModels(
+  candidates: Candidates,
+  further: readonly Criterion[] = [],
+  names?: readonly string[],
+): ModelSupport[] {
+  const { models } = candidates;
+  const sample = sampleOf(models.map(({ design }) => design));
+  const supports = models.map((model, place) => {
+    const { formula, design, converged, singular, random, sigma } = model;
+    const mixed = random.length > 0;
+    const exact = isLinear(design) || !mixed;
+    return {
+      name: names?.[place] ?? defaultName(place),
+      ...{ formula, ...familyFields(design), mixed, intercept: design.intercept, parts: partsBeyond(design, null) },
+      ...criteriaOf(model),
+      ...{ converged, singular },
+      ...(isLinear(design) && !mixed && sumsOfSquares(model)),
+      coefficients: model.coefficients.map(({ name, estimate, se }) => ({ name, estimate, se: exact ? se : null })),
+      ...{ random, sigma },
+    };
+  });
+  for (const name of [...standardCriteria, ...further]) {
+    const entry = criterionTable[name];
+    const values = models.map((model, place) =>
+      criterionValue(name, "compute" in entry ? candidates.fittedBy(place, false) : model, sample),
+    );
+    const complete = values.every((value) => value !== null);
+    const least = Math.min(...(values as number[]));
+    const weights = values.map((value) => Math.exp((least - (value as number)) / 2));
+    const total = sumOf(weights);
+    for (const [place, value] of values.entries()) {
+      Object.assign(supports[place], {
+        [entry.field]: value,
+        [`${entry.field}Delta`]: complete ? (value as number) - least : null,
+        [`${entry.field}Weight`]: complete ? weights[place] / total : null,
+      });
+    }
   }
-  const losers = new Set(steps.map(({ models }, step) => firstOf(models[Number(winners[step] === models[0])])));
-  const unbeaten = new Set(winners.map(firstOf).filter((winner) => !losers.has(winner)));
-  return unbeaten.size === 1 ? [...unbeaten][0] : null;
+  return supports as ModelSupport[];
 }
 
-export function bestOf(models: readonly ModelSupport[], pairs: readonly PairTest[]): Best {
-  const [tests, aic, bic] = [choiceOfTests(pairs), lowest(models, "aic"), lowest(models, "bic")];
-  const byCriteria = models[bic].aicDelta < SMALL_DIFFERENCE ? bic : aic;
-  return { tests, aic, bic, overall: aic === bic ? aic : (tests ?? byCriteria) };
+/** A model's value of a criterion, its Δ or its weight. */
+export function supportBy(model: ModelSupport, name: Criterion, part: "" | "Delta" | "Weight" = ""): number | null {
+  return model[`${criterionTable[name].field}${part}`] ?? null;
 }
 
-export function settingOf({ models, estimator }: Candidates, alpha: number): Setting {
-  const { design, reml } = models[0];
-  const groups = new Map(models.flatMap(({ design }) => design.random.map(({ group }) => [group.name, group.count])));
+/** The first model whose criterion is the smallest, up to rounding; −1 unless every model has it. */
+export function lowest(models: readonly ModelSupport[], name: Criterion): number {
+  return models.findIndex((model) => (supportBy(model, name, "Delta") ?? Number.NaN) <= devianceSlack(model.deviance));
+}
+
+/** `tests` is the tests' choice, and `observations` the criteria's n. */
+export function bestOf(models: readonly ModelSupport[], tests: number | null, observations: number): Best {
+  const [aic, aicc, bic] = [lowest(models, "aic"), lowest(models, "aicc"), lowest(models, "bic")];
+  const small = aicc >= 0 && models.some(({ parameters }) => observations < FEW_ROWS * parameters);
+  const [predictive, predictor] = small ? (["aicc", aicc] as const) : (["aic", aic] as const);
+  const byCriteria = (supportBy(models[bic], predictive, "Delta") as number) < SMALL_DIFFERENCE ? bic : predictor;
   return {
-    outcome: design.outcomeName,
-    n: design.n,
-    dropped: design.data.rowCount - design.n,
-    groups: Array.from(groups, ([name, clusters]) => ({ name, clusters })),
-    reml,
-    quadrature: estimator.quadrature ?? 1,
-    alpha,
+    tests,
+    aic,
+    aicc: aicc < 0 ? null : aicc,
+    bic,
+    predictive,
+    overall: predictor === bic ? bic : (tests ?? byCriteria),
   };
 }
 
-/** "Model 2", or "Models 1, 2 and 4", for places from 0. */
-export function modelNames(places: readonly number[]): string {
-  return `${places.length > 1 ? "Models" : "Model"} ${formatList(places.map((place) => String(place + 1)))}`;
+export function comparisonHeading({ models, estimator }: Candidates): ComparisonHeading {
+  const { design, reml } = models[0];
+  return {
+    outcome: design.outcomeName,
+    n: design.n,
+    observations: observationCount(design),
+    dropped: design.data.rowCount - design.n,
+    groups: distinctGroupings(models.map((model) => model.design)).map(({ name, count }) => ({
+      name,
+      clusters: count,
+    })),
+    reml,
+    quadrature: estimator.quadrature ?? 1,
+  };
 }
 
 /** Each distinct note once. One that is not about every model names those that it is about. */
-export function gatheredNotes(models: readonly Model[]): Note[] {
+export function gatheredNotes(models: readonly Model[], named: readonly Named[]): Note[] {
   const distinct = new Map<string, { code: string; places: Set<number> }>();
   for (const [place, { notes }] of models.entries()) {
     for (const { code, message } of notes) {
@@ -111,16 +113,16 @@ export function gatheredNotes(models: readonly Model[]): Note[] {
   }
   return Array.from(distinct, ([message, { code, places }]) => {
     const shared = places.size === models.length && code !== "singular";
-    return { code, message: shared ? message : `${modelNames([...places])}: ${message}` };
+    return { code, message: shared ? message : `${modelNames(named, [...places])}: ${message}` };
   });
 }
 
 /** What a reader should know about the tests. */
-export function testNotes(tests: readonly PairTest[]): Note[] {
+export function testNotes(tests: readonly PairTest[], named: readonly Named[]): Note[] {
   const notes: Note[] = [];
   const note = (code: string, applies: (test: PairTest) => boolean, message: string) => {
-    const pairs = tests.filter(applies).map(({ models: [a, b] }) => `${a + 1} and ${b + 1}`);
-    if (pairs.length > 0) notes.push({ code, message: `Models ${pairs.join("; ")}: ${message}` });
+    const pairs = tests.filter(applies).map(({ models }) => modelNames(named, models));
+    if (pairs.length > 0) notes.push({ code, message: `${pairs.join("; ")}: ${message}` });
   };
   note(
     "conservative",
@@ -133,4 +135,14 @@ export function testNotes(tests: readonly PairTest[]): Note[] {
     "They are not nested, and Vuong's test needs fits that differ over one set of independent clusters. Use the criteria.",
   );
   return notes;
+}
+
+/** Names the models that lack a criterion that was asked for. */
+export function missingCriterionNotes(models: readonly ModelSupport[], names: readonly Criterion[]): Note[] {
+  return names.flatMap((name) => {
+    const places = [...models.keys()].filter((place) => supportBy(models[place], name) === null);
+    const { label, missing } = criterionTable[name] as CriterionEntry;
+    const message = `${modelNames(models, places)}: There is no ${label}, since ${missing ?? "there are too few rows"}.`;
+    return places.length > 0 ? [{ code: "no-criterion", message }] : [];
+  });
 }

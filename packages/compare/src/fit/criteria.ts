@@ -19,6 +19,8 @@ export interface CriterionName {
   label: string;
   /** Ends the sentence "AIC asks …". */
   question: string;
+  /** Why a model can lack it, unless that is for want of rows. */
+  missing?: string;
 }
 
 export interface PenalizedCriterion extends CriterionName {

@@ -1,8 +1,10 @@
 /** The modules whose exported functions a worker can run. Each loads when it is first asked for. */
 export const areas = {
   bootstrap: () => import("../inference/bootstrap/tasks.ts"),
+  comparison: () => import("../comparison/tasks.ts"),
   loo: () => import("../loo/tasks.ts"),
   mediation: () => import("../mediation/tasks.ts"),
+  selection: () => import("../selection/tasks.ts"),
   simulation: () => import("../simulation/tasks.ts"),
 };
 

@@ -67,15 +67,16 @@ test("weights are normalised exponentials of the differences, and the result is 
 
 test("the tests choose a model only where they single one out", () => {
   const chain = ["rt ~ 1", "rt ~ age", "rt ~ scale(age)", "rt ~ age + sex"];
-  expect(compare(reaction, chain).best).toEqual({ tests: 1, aic: 1, bic: 1, overall: 1 });
+  expect(compare(reaction, chain).best).toEqual({ tests: 1, aic: 1, aicc: 1, bic: 1, predictive: "aic", overall: 1 });
   expect(compare(reaction, chain.toReversed()).best.tests).toBe(1);
   expect(compare(reaction, ["rt ~ 1", "rt ~ age + smoker", "rt ~ age"]).best.tests).toBe(1);
-  expect(compare(reaction, ["rt ~ age", "rt ~ 1", "rt ~ age + sex"]).best.tests).toBeNull();
+  expect(compare(reaction, ["rt ~ age", "rt ~ 1", "rt ~ age + sex"]).best.tests).toBe(0);
+  expect(compare(reaction, ["rt ~ 1", "rt ~ age", "rt ~ age + sex"], { against: 0 }).best.tests).toBeNull();
 });
 
 test("a small lead in AIC alone does not outweigh a simpler model", () => {
-  const formulas = ["rt ~ age + smoker", "rt ~ age * smoker", "rt ~ poly(age, 2) + smoker"];
-  expect(compare(reaction, formulas).best).toEqual({ tests: null, aic: 2, bic: 0, overall: 0 });
+  const formulas = ["rt ~ age + smoker", "rt ~ poly(age, 2) + smoker", "rt ~ 1"];
+  expect(compare(reaction, formulas, { against: 2 }).best).toMatchObject({ tests: null, aic: 1, bic: 0, overall: 0 });
 });
 
 test("on request, every pair's nesting is given", () => {

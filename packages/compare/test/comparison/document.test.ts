@@ -9,13 +9,19 @@ const paragraphs = ({ blocks }) => blocks.flatMap((block) => (block.kind === "pa
 const reportOn = (table, formulas, options?) => paragraphs(comparisonDocument(compare(table, formulas, options)));
 
 test("a comparison ends with a paragraph for a paper", () => {
-  expect(reportOn(reaction, ["rt ~ age", "rt ~ age + smoker", "rt ~ age * smoker"]).at(-1)).toBe(
+  const paragraph = reportOn(reaction, ["rt ~ age", "rt ~ age + smoker", "rt ~ age * smoker"]).at(-1);
+  const [account, readings] = paragraph.split(/(?<=predictors constant\.)/);
+  expect(account).toBe(
     "We compared three linear regression models of rt, fitted by maximum likelihood (ML) to the same 240 observations. " +
       "Model 1 included age. Adding smoker (Model 2) improved the fit over the age-only model, F(2, 236) = 12.13, " +
       "p < .001. Adding the age × smoker interaction (Model 3) did not significantly improve the fit over Model 2, " +
-      "F(2, 234) = 0.91, p = .406. Model 2 had the lowest AIC (2538.76, Akaike weight = .745) and the lowest BIC " +
-      "(2556.17). By the tests, AIC and BIC, Model 2 was the best supported (R² = .478, adjusted R² = .471).",
+      "F(2, 234) = 0.91, p = .406. For Models 1, 2 and 3 in turn, AICc was 2558.35, 2539.02 and 2541.40; " +
+      "BIC was 2568.69, 2556.17 and 2565.28. Model 2 had the lowest AICc (2539.02, Akaike weight = .766) and the " +
+      "lowest BIC (2556.17). By the tests, AICc and BIC, Model 2 was the best supported. It had R² = .478 " +
+      "(adjusted R² = .471). Each effect holds the other predictors constant.",
   );
+  expect(readings).toMatch(/^ Each further unit of age was associated with a higher rt, b = [\d.]+, 95% CI .*t\(236\)/);
+  expect(readings).toMatch(/smoker being \w+ rather than \w+ was associated/i);
 });
 
 test.each([

@@ -17,7 +17,8 @@ test.each(pitfalls)(
   "$name",
   async ({ name, formulas, family, reml = false, weights, factor, refused, notes = [], n, models, tests = [] }) => {
     const table = await readTable(readFileSync(new URL(`fixtures/pitfalls/${name}.csv`, import.meta.url)), { factor });
-    const options = { family, reml, weights };
+    // The references of generalised mixed models are by Laplace's approximation.
+    const options = { family, reml, weights, quadrature: 1 };
     const run = () => (formulas.length > 1 ? compare(table, formulas, options) : fit(table, formulas[0], options));
     if (refused) return expect(refusal(run).split(":")[0]).toBe(refused);
     const result = run();

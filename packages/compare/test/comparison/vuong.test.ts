@@ -1,12 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { draws } from "../../../../bench/support/synthetic.mjs";
-import { sharedClustering } from "../../src/comparison/hierarchy.ts";
-import { pointwise } from "../../src/comparison/pointwise.ts";
 import { vuongTest } from "../../src/comparison/vuong.ts";
 import { compare, fit } from "../../src/index.ts";
 import { sequence } from "../formula/helpers.ts";
 import reference from "./fixtures/tests.json";
-import { example } from "./helpers.ts";
+import { example, expectNear } from "./helpers.ts";
 
 const schools = await example("schools");
 const pairOf = (formulas, options = {}) => compare(schools, formulas, { ...options, details: false }).tests[0];
@@ -24,19 +22,21 @@ test.each(reference.generalized)("$formulas as $family, against R's densities", 
   expect(vuong.varianceP).toBeLessThan(0.001);
 });
 
-test.each([
-  ["score ~ ses + (ses | school) + (1 | school:sex) + offset(homework)", "gaussian"],
-  ["passed ~ ses + (ses | school)", "binomial"],
-  ["cbind(absences, 2 * homework) ~ ses + (1 | school)", "binomial"],
-  ["absences ~ ses + (1 | school/sex)", "poisson"],
-  ["absences ~ ses + offset(log(size)) + (1 | school)", "negative-binomial"],
-])("the clusters' likelihoods of %s sum to the model's, and their scores to zero", (formula, family) => {
-  const model = fit(schools, formula, { family, reml: false, quadrature: 1 });
-  const { logLikelihood, varianceScores } = pointwise(model, sharedClustering([model]));
-  const sum = (values) => values.reduce((total, value) => total + value, 0);
-  // Outside the Gaussian family the modes are found by iteration, and their error enters the sum at first order.
-  expect(-2 * sum(logLikelihood)).toBeCloseTo(model.deviance, family === "gaussian" ? 5 : 2);
-  if (family === "gaussian") for (const scores of varianceScores) expect(sum(scores)).toBeCloseTo(0, 2);
+test("a count model's weights are repeated rows", () => {
+  const { normal, below } = draws(3);
+  const [a, b] = sequence(2, () => sequence(80, normal));
+  const data = { a, b, y: a.map((value) => below(3) + Number(value > 0.5)), w: sequence(80, () => 1 + below(4)) };
+  const rows = data.w.flatMap((times, row) => sequence(times, () => row));
+  const spelt = Object.fromEntries(
+    Object.entries(data).map(([name, values]) => [name, rows.map((row) => values[row])]),
+  );
+  const options = { family: "poisson", criteria: ["hqic", "bic-clusters", "cv"] };
+  const weighted = compare(data, ["y ~ a", "y ~ b"], { ...options, weights: "w" });
+  const { tests, models } = compare(spelt, ["y ~ a", "y ~ b"], options);
+  const { statistic, adjustedStatistic, varianceP, units } = tests[0].vuong;
+  expectNear(weighted.tests[0].vuong, { statistic, adjustedStatistic, varianceP, units }, 1e-5);
+  const { aicc, bic, caic, hqic, bicClusters, cv } = models[0];
+  expectNear(weighted.models[0], { aicc, bic, caic, hqic, bicClusters, cv }, 1e-8);
 });
 
 test("a clear winner is favoured, and two empty predictors are not told apart", () => {

@@ -5,19 +5,21 @@ import { noteBlocks } from "../../report/blocks.ts";
 import type { Block, Document, Span } from "../../report/document.ts";
 import { formatList, formatNumber, formatPercent, sentence } from "../../report/format.ts";
 import type { Build, BuildStep } from "../build.ts";
-import { criteriaSentence, explainedText, fittedText } from "./apa.ts";
+import { defaultName } from "../names.ts";
+import { criteriaSentence } from "./apa.ts";
 import { detailBlocks, writeUpBlocks } from "./comparison.ts";
 import { criteriaSentences } from "./conclusion.ts";
+import { estimateSentences } from "./estimates.ts";
 import { criteriaPlots, criteriaTables, modelTable, nestedTable } from "./tables.ts";
 import {
   alphaText,
   apaTest,
   capitalized,
   estimatorText,
+  fittedText,
   joined,
   methodSentences,
   modelKinds,
-  modelName,
   partsText,
   sampleText,
   stepText,
@@ -55,7 +57,7 @@ function dissent(step: BuildStep): string {
   const against = Object.entries(changes).flatMap(([name, change]) => (change < 0 === step.kept ? [] : name));
   if (against.length === 0 || step.verdict.p === null) return "";
   const [test, criteria] = step.kept ? ["kept", "not have"] : ["did not keep", "have"];
-  return `The test ${test} ${partsText(step.added)} (${modelName(step.models[1])}), but ${formatList(against)} would ${criteria}.`;
+  return `The test ${test} ${partsText(step.added)} (${defaultName(step.models[1])}), but ${formatList(against)} would ${criteria}.`;
 }
 
 function stepSentence(step: BuildStep): Span[] {
@@ -64,12 +66,14 @@ function stepSentence(step: BuildStep): Span[] {
   return sentence`${change} ${step.kept ? "improved" : "did not significantly improve"} the fit, ${apaTest(step)}.`;
 }
 
-function iccText({ icc, selected }: Build): string {
-  return `${isLinear(selected) ? "" : "latent-scale "}ICC = ${formatNumber(icc, "proportion")}`;
+function iccText({ icc, shares, selected }: Build): string {
+  const parts = shares.map(({ group, share }) => `${formatNumber(share, "proportion")} for ${group}`);
+  const whole = `${isLinear(selected) ? "" : "latent-scale "}ICC = ${formatNumber(icc, "proportion")}`;
+  return shares.length > 1 ? `${whole}: ${formatList(parts)}` : whole;
 }
 
 function apaParagraph(result: Build): Span[] {
-  const { models, steps, best, outcome, alpha, icc, details } = result;
+  const { models, steps, best, outcome, alpha, icc } = result;
   const name = (place: number) => {
     if (place === best.overall) return "the final model";
     return place === 0 ? "the null model" : `the model that added ${partsText(steps[place - 1].added)}`;
@@ -81,33 +85,34 @@ function apaParagraph(result: Build): Span[] {
     ...methodSentences(steps),
     `In the null model, ${formatPercent(icc)} of the variance lay between clusters (${iccText(result)}).`,
     ...steps.map(stepSentence),
-    sentence`The final model included ${partsText(parts)}${explainedText(details)}${singular ? "; its fit was singular" : ""}.`,
     criteriaSentence(models, best, name),
+    `The final model included ${partsText(parts)}${singular ? "; its fit was singular" : ""}.`,
+    ...estimateSentences(result),
     sentence`Because the model was selected on these data, its ${{ italic: "p" }} values are optimistic.`,
   ]);
 }
 
 /** The report on a bottom-up search: its steps, all the models tried, the selected one, and an APA paragraph. */
 export function buildDocument(result: Build): Document {
-  const { models, steps, best, outcome, level1, level2, icc, details, notes } = result;
-  const levels = [level1, level2].map(
-    (names, level) => `Level-${level + 1} predictors: ${names.join(", ") || "none"}.`,
-  );
+  const { models, steps, best, outcome, level1, level2, level3, shares, icc, details, notes } = result;
+  const levels = [level1, level2, level3]
+    .slice(0, shares.length + 1)
+    .map((names, level) => `Level-${level + 1} predictors: ${names.join(", ") || "none"}.`);
   const opening = [
     `${capitalized(modelKinds(models))} were fitted by ${estimatorText(result, models)} to the same ${sampleText(result, "row")}.`,
     ...levels,
     `In the null model (Model 1), ${formatPercent(icc)} of the variance lies between clusters (${iccText(result)}).`,
   ];
-  const selection = sentence`${{ bold: `${modelName(best.overall)} was selected` }}, with ${partsText(models[best.overall].parts)}.`;
+  const selection = sentence`${{ bold: `${models[best.overall].name} was selected` }}, with ${partsText(models[best.overall].parts)}.`;
   const dissents = steps.map(dissent).filter(({ length }) => length > 0);
   return {
     title: `Building a multilevel model of ${outcome}`,
     blocks: [
       { kind: "paragraph", text: joined(opening) },
       stepTable(result),
-      ...nestedTable(steps, result),
+      ...nestedTable(models, steps, result.alpha),
       ...modelTable(models),
-      ...criteriaTables(models, result),
+      ...criteriaTables(models, best, false),
       { kind: "heading", text: "What the data support" },
       {
         kind: "paragraph",
@@ -115,8 +120,8 @@ export function buildDocument(result: Build): Document {
       },
       { kind: "paragraph", text: joined(criteriaSentences(models, best)) },
       ...noteBlocks(notes),
-      ...criteriaPlots(models),
-      ...detailBlocks(`${modelName(best.overall)} in detail`, details, false, notes),
+      ...criteriaPlots(models, best),
+      ...detailBlocks(`${models[best.overall].name} in detail`, details, false, notes),
       ...writeUpBlocks(apaParagraph(result)),
     ],
   };

@@ -5,11 +5,14 @@ import type { Note } from "../../notes.ts";
 import { noteBlocks } from "../../report/blocks.ts";
 import type { Block, Document, Span } from "../../report/document.ts";
 import { sentence } from "../../report/format.ts";
+import { labeller } from "../names.ts";
 import type { Comparison } from "../result.ts";
 import { apaParagraph } from "./apa.ts";
-import { conclusionBlocks } from "./conclusion.ts";
-import { criteriaPlots, criteriaTables, modelTable, nestedTable, nestingTable, vuongTable } from "./tables.ts";
-import { capitalized, estimatorText, inWords, modelKinds, modelName, sampleText } from "./wording.ts";
+import { evidenceBlocks, verdictSentence } from "./conclusion.ts";
+import { sideBySideTable } from "./side-by-side.ts";
+import { stabilityBlocks } from "./stability.ts";
+import { criteriaPlots, criteriaTables, nestedTable, nestingTable, overviewTable, vuongTable } from "./tables.ts";
+import { capitalized, estimatorText, inWords, joined, modelKinds, sampleText } from "./wording.ts";
 
 /** The section on the chosen model. Of its notes, it repeats none that the report has already given. */
 export function detailBlocks(
@@ -39,25 +42,28 @@ export function writeUpBlocks(text: Span[]): Block[] {
   ];
 }
 
-/** The report on a comparison: the models, their criteria and tests, the verdict, the best model, and an APA paragraph. */
+/** The report on a comparison: the verdict and one table, then the tests and criteria, the best model, and an APA paragraph. */
 export function comparisonDocument(comparison: Comparison): Document {
-  const { models, tests, best, alpha, outcome, details, reml, notes } = comparison;
+  const { models, pairs, best, alpha, outcome, details, reml, notes, table, stability, labels } = comparison;
   const subject = `${capitalized(inWords(models.length))} ${modelKinds(models)}`;
   const opening = `${subject} were fitted by ${estimatorText(comparison, models)} to the same ${sampleText(comparison, "row")}.`;
+  const winners = stability?.models.map(({ share }, place) => ({ model: models[place].name, share })) ?? [];
   return {
-    title: `Comparing models of ${outcome}`,
+    title: `Comparing models of ${labeller(labels)(outcome)}`,
     blocks: [
-      { kind: "paragraph", text: opening },
-      ...modelTable(models),
-      ...criteriaTables(models, comparison),
-      ...nestedTable(tests, comparison),
-      ...vuongTable(tests),
-      ...nestingTable(models, comparison.nesting),
+      { kind: "paragraph", text: joined([verdictSentence(comparison), opening]) },
+      ...overviewTable(comparison),
+      ...(table ? [sideBySideTable(comparison, table)] : []),
       ...noteBlocks(notes),
-      { kind: "heading", text: "What the data support" },
-      ...conclusionBlocks(models, tests, best, alpha),
-      ...criteriaPlots(models),
-      ...detailBlocks(`${modelName(best.overall)} in detail`, details, reml, notes),
+      { kind: "heading", text: "The evidence" },
+      ...evidenceBlocks(comparison),
+      ...nestedTable(models, pairs, alpha),
+      ...vuongTable(models, pairs),
+      ...nestingTable(models, comparison.nesting),
+      ...criteriaTables(models, best, reml),
+      ...criteriaPlots(models, best),
+      ...(stability ? stabilityBlocks(stability, winners) : []),
+      ...detailBlocks(`${models[best.overall].name} in detail`, details, reml, notes),
       ...writeUpBlocks(apaParagraph(comparison)),
     ],
   };

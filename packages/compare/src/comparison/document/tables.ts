@@ -1,84 +1,125 @@
 /** The tables and plots of some models' criteria and tests. */
+
+import { standardCriteria } from "../../fit/criteria.ts";
 import { familyChoice } from "../../formula/family.ts";
 import { P_COLUMN } from "../../inference/documents/common.ts";
 import type { Block, Cell, Span, TableColumn, Text } from "../../report/document.ts";
 import { sentence } from "../../report/format.ts";
-import type { ModelSupport, PairTest, Setting } from "../result.ts";
-import { alphaText, joined, modelName } from "./wording.ts";
+import type { Criterion } from "../criteria.ts";
+import { type Named, shortName } from "../names.ts";
+import { otherThan, testsOf } from "../pairs.ts";
+import type { Best, Comparison, ModelSupport, PairTest } from "../result.ts";
+import { supportBy } from "../support.ts";
+import { alphaText, joined, labelOf, questionSentences } from "./wording.ts";
 
 /** A column, and how to read its cell from a row's item. */
-type Field<Item> = TableColumn & { read(item: Item, place: number): Cell | undefined };
+export type Field<Item> = TableColumn & { read(item: Item, place: number): Cell | undefined };
 
 /** A table of the columns that have something to show. */
-function tableOf<Item>(caption: string, items: readonly Item[], all: Field<Item>[], footnote?: Text): Block[] {
+export function tableOf<Item>(caption: string, items: readonly Item[], all: Field<Item>[], footnote?: Text): Block[] {
   if (items.length === 0) return [];
   const fields = all.filter(({ read }) => items.some((item, place) => (read(item, place) ?? null) !== null));
   const rows = items.map((item, place) => fields.map(({ read }) => read(item, place) ?? null));
   return [{ kind: "table", caption, columns: fields.map(({ label, format }) => ({ label, format })), rows, footnote }];
 }
 
-const TWO = { decimals: 2 };
+export const TWO = { decimals: 2 };
 const italic = (text: string): Span => ({ italic: text });
-const MODEL: Field<ModelSupport> = { label: "Model", read: (_, place) => String(place + 1) };
-const PAIR: Field<PairTest> = { label: "Models", read: ({ models }) => `${models[0] + 1} and ${models[1] + 1}` };
+const R_SQUARED = [italic("R"), "²"];
 
-export function modelTable(models: readonly ModelSupport[]): Block[] {
-  const oneFamily = new Set(models.map(familyChoice)).size === 1;
-  return tableOf("Models", models, [
-    MODEL,
-    { label: "Formula", read: ({ formula }) => [{ code: formula }] },
-    { label: "Family", read: (model) => (oneFamily ? null : familyChoice(model)) },
-    { label: "Parameters", format: "integer", read: ({ parameters }) => parameters },
-  ]);
+export const WEIGHT_FOOTNOTE =
+  "A weight is a share of the support among these models, not the chance that one is true.";
+
+const modelField = (models: readonly Named[]): Field<unknown> => ({
+  label: "Model",
+  read: (_, place) => shortName(models, place),
+});
+
+const pairField = (models: readonly Named[]): Field<PairTest> => ({
+  label: "Models",
+  read: (test) => test.models.map((place) => shortName(models, place)).join(" and "),
+});
+
+const favoursField = (models: readonly Named[]): Field<PairTest> => ({
+  label: "Favours",
+  read: ({ verdict }) => (verdict.favours === null ? "neither" : models[verdict.favours].name),
+});
+
+function criterionField(name: Criterion, part: "" | "Delta" | "Weight" = ""): Field<ModelSupport> {
+  const label = { "": labelOf(name), Delta: `Δ${labelOf(name)}`, Weight: `${labelOf(name)} weight` }[part];
+  return { label, format: part === "Weight" ? "proportion" : TWO, read: (model) => supportBy(model, name, part) };
 }
 
-export function criteriaTables(models: readonly ModelSupport[], { reml }: Setting): Block[] {
-  const number = (label: Text, name: keyof ModelSupport, format: TableColumn["format"] = TWO): Field<ModelSupport> => ({
+function definitionFields(models: readonly ModelSupport[]): Field<ModelSupport>[] {
+  const oneFamily = new Set(models.map(familyChoice)).size === 1;
+  return [
+    modelField(models),
+    { label: "Formula", read: ({ formula }) => [{ code: formula }] },
+    { label: "Family", read: (model) => (oneFamily ? null : familyChoice(model)) },
+  ];
+}
+
+export function modelTable(models: readonly ModelSupport[]): Block[] {
+  return tableOf("Models", models, definitionFields(models));
+}
+
+/** The one table that a comparison leads with. */
+export function overviewTable({ models, pairs, best, criteria }: Comparison): Block[] {
+  const tested = models.map((_, place) => testsOf(pairs, place).filter(({ verdict }) => verdict.p !== null));
+  const weakest = (place: number) => Math.max(...tested[place].map(({ verdict }) => verdict.p as number));
+  const against = (place: number) => tested[place].map((test) => shortName(models, otherThan(test, place)));
+  const fields: Field<ModelSupport>[] = [
+    ...definitionFields(models),
+    criterionField(best.predictive),
+    { ...criterionField(best.predictive, "Weight"), label: "Weight" },
+    ...["bic" as const, ...criteria].map((name) => criterionField(name)),
+    { label: "Against", read: (_, place) => against(place).join(", ") || null },
+    { ...P_COLUMN, read: (_, place) => (tested[place].length > 0 ? weakest(place) : null) },
+  ];
+  const largest = tested.some(({ length }) => length > 1) ? "; of several tests, it is the largest" : "";
+  const footnote = joined([
+    `Smaller criteria are better. ${WEIGHT_FOOTNOTE}`,
+    tested.some(({ length }) => length > 0)
+      ? sentence`${italic("p")} tests a model against a smaller one inside it${largest}.`
+      : "",
+    ...questionSentences(criteria),
+  ]);
+  return tableOf("Models", models, fields, footnote);
+}
+
+export function criteriaTables(models: readonly ModelSupport[], { predictive }: Best, reml: boolean): Block[] {
+  const number = (label: Text, name: keyof ModelSupport, format: TableColumn["format"]): Field<ModelSupport> => ({
     label,
     format,
     read: (model) => model[name] as number | null | undefined,
   });
-  const rSquared = [italic("R"), "²"];
+  const model = modelField(models);
+  const sizes = [model, number("Parameters", "parameters", "integer"), number("Deviance", "deviance", TWO)];
+  const support = [predictive, "bic" as const].flatMap((name) => [
+    criterionField(name, "Delta"),
+    criterionField(name, "Weight"),
+  ]);
   return [
     ...tableOf(
       "Fit",
       models,
-      [
-        MODEL,
-        ...["Deviance", "AIC", "AICc", "BIC", "CAIC"].map((label) => number(label, label.toLowerCase() as "aic")),
-      ],
-      `Deviance is -2 ${reml ? "restricted " : ""}log-likelihood. The criteria add a charge for each parameter; smaller is better.`,
+      [...sizes, ...standardCriteria.map((name) => criterionField(name))],
+      `Deviance is -2 ${reml ? "restricted " : ""}log-likelihood. The criteria add a charge for each parameter; smaller is better. CAIC is the consistent AIC, not the conditional one.`,
     ),
-    ...tableOf(
-      "Relative support",
-      models,
-      [
-        MODEL,
-        number("ΔAIC", "aicDelta"),
-        number("AIC weight", "aicWeight", "proportion"),
-        number("ΔBIC", "bicDelta"),
-        number("BIC weight", "bicWeight", "proportion"),
-      ],
-      "A weight is a share of the support among these models, not the chance that one is true.",
-    ),
+    ...tableOf("Relative support", models, [model, ...support], WEIGHT_FOOTNOTE),
     ...tableOf("Sums of squares", models.some(({ mixed, rss }) => mixed || rss === undefined) ? [] : models, [
-      MODEL,
+      model,
       number("RSS", "rss", "estimate"),
       number("ESS", "ess", "estimate"),
       number("TSS", "tss", "estimate"),
-      number(rSquared, "r2", "proportion"),
-      number(["Adjusted ", ...rSquared], "adjustedR2", "proportion"),
+      number(R_SQUARED, "r2", "proportion"),
+      number(["Adjusted ", ...R_SQUARED], "adjustedR2", "proportion"),
     ]),
   ];
 }
 
-const FAVOURS: Field<PairTest> = {
-  label: "Favours",
-  read: ({ verdict }) => (verdict.favours === null ? "neither" : modelName(verdict.favours)),
-};
-
 /** The likelihood-ratio and F tests of the nested pairs. */
-export function nestedTable(pairs: readonly PairTest[], { alpha }: Setting): Block[] {
+export function nestedTable(models: readonly Named[], pairs: readonly PairTest[], alpha: number): Block[] {
   const tests = pairs.filter(({ nested }) => nested);
   const has = (part: keyof PairTest) => tests.some((test) => test[part] !== null);
   const [F, p] = [italic("F"), italic("p")];
@@ -94,22 +135,26 @@ export function nestedTable(pairs: readonly PairTest[], { alpha }: Setting): Blo
     ranked.length > 0 ? sentence`Where a pair has one, the verdict rests on ${rule}.` : [],
   ]);
   const fields: Field<PairTest>[] = [
-    PAIR,
+    pairField(models),
     { label: "χ²", format: TWO, read: ({ chisq }) => chisq },
     { label: [italic("df")], format: "integer", read: ({ df }) => df },
     { ...P_COLUMN, read: (test) => test.p },
     { label: ["Boundary ", p], format: "p", read: ({ pBoundary }) => pBoundary },
+    { label: [italic("SS")], format: "estimate", read: ({ f }) => f?.sumOfSquares },
+    { label: ["Δ", ...R_SQUARED], format: "proportion", read: ({ f }) => f?.r2Change },
     { label: [F], format: TWO, read: ({ f }) => f?.statistic },
     { label: ["Error ", italic("df")], format: "df", read: ({ f }) => f?.df2 },
     { label: [p, "(", F, ")"], format: "p", read: ({ f }) => f?.p },
-    FAVOURS,
+    favoursField(models),
   ];
+  // The least p is 1/(replicates + 1), which must not be rounded to zero.
+  const places = Math.max(4, ...tests.map((test) => Math.ceil(Math.log10(test.bootstrap?.replicates ?? 1))));
   const bootstrap: Field<PairTest>[] = [
-    PAIR,
+    pairField(models),
     { label: "Replicates", format: "integer", read: (test) => test.bootstrap?.replicates },
     { label: "Failed", format: "integer", read: (test) => test.bootstrap?.failed },
-    { label: ["Bootstrap ", p], format: { decimals: 4 }, read: (test) => test.bootstrap?.p },
-    { label: ["Monte Carlo ", italic("SE")], format: { decimals: 4 }, read: (test) => test.bootstrap?.mcse },
+    { label: ["Bootstrap ", p], format: { decimals: places }, read: (test) => test.bootstrap?.p },
+    { label: ["Monte Carlo ", italic("SE")], format: { decimals: places }, read: (test) => test.bootstrap?.mcse },
   ];
   return [
     ...tableOf("Tests of nested models", tests, fields, footnote),
@@ -122,17 +167,17 @@ export function nestedTable(pairs: readonly PairTest[], { alpha }: Setting): Blo
   ];
 }
 
-export function vuongTable(pairs: readonly PairTest[]): Block[] {
+export function vuongTable(models: readonly Named[], pairs: readonly PairTest[]): Block[] {
   const [z, p] = [italic("z"), italic("p")];
   const fields: Field<PairTest>[] = [
-    PAIR,
+    pairField(models),
     { label: "Units", format: "integer", read: ({ vuong }) => vuong?.units },
     { label: ["Variance ", p], format: "p", read: ({ vuong }) => vuong?.varianceP },
     { label: [z], format: TWO, read: ({ vuong }) => vuong?.statistic },
     { ...P_COLUMN, read: ({ vuong }) => vuong?.p },
     { label: ["Adjusted ", z], format: TWO, read: ({ vuong }) => vuong?.adjustedStatistic },
     { label: ["Adjusted ", p], format: "p", read: ({ vuong }) => vuong?.adjustedP },
-    FAVOURS,
+    favoursField(models),
   ];
   const footnote = sentence`A positive ${z} leans to the later model. One is favoured only if the variance test tells the two apart, and ${z} is significant both as it is and adjusted for their parameters. Units are rows, or the clusters of mixed models.`;
   return tableOf(
@@ -147,11 +192,12 @@ export function vuongTable(pairs: readonly PairTest[]): Block[] {
 export function nestingTable(models: readonly ModelSupport[], nesting: boolean[][] | null): Block[] {
   if (!nesting) return [];
   const contained = (_: ModelSupport, outer: number) =>
-    nesting.flatMap((within, inner) => (within[outer] && inner !== outer ? inner + 1 : [])).join(", ") || "none";
-  return tableOf("Nesting", models, [MODEL, { label: "Contains the models", read: contained }]);
+    nesting.flatMap((within, inner) => (within[outer] && inner !== outer ? shortName(models, inner) : [])).join(", ") ||
+    "none";
+  return tableOf("Nesting", models, [modelField(models), { label: "Contains the models", read: contained }]);
 }
 
-export function criteriaPlots(models: readonly ModelSupport[]): Block[] {
+export function criteriaPlots(models: readonly ModelSupport[], { predictive }: Best): Block[] {
   const plot = (id: string, caption: string, label: string, part: "Delta" | "Weight"): Block => ({
     kind: "plot",
     id,
@@ -161,12 +207,8 @@ export function criteriaPlots(models: readonly ModelSupport[]): Block[] {
     marks: [
       {
         type: part === "Weight" ? "bar" : "dot",
-        points: (["aic", "bic"] as const).flatMap((name) =>
-          models.map((model, place) => ({
-            x: model[`${name}${part}`],
-            y: modelName(place),
-            series: name.toUpperCase(),
-          })),
+        points: [predictive, "bic" as const].flatMap((name) =>
+          models.map((model) => ({ x: supportBy(model, name, part) as number, y: model.name, series: labelOf(name) })),
         ),
       },
     ],
@@ -174,7 +216,7 @@ export function criteriaPlots(models: readonly ModelSupport[]): Block[] {
   return [
     plot(
       "criterion-differences",
-      "Each model's distance from the best, by AIC and BIC",
+      `Each model's distance from the best, by ${labelOf(predictive)} and BIC`,
       "Difference from the smallest",
       "Delta",
     ),

@@ -1,0 +1,71 @@
+/** `ockham select`: which of these terms do the data support? */
+import { type Criterion, select, selectionDocument } from "@ockham/compare";
+import { criterionNames } from "@ockham/compare/internal";
+import { type Command, Option } from "commander";
+import { loadData } from "../data.ts";
+import { addTerms } from "../lists.ts";
+import {
+  addDetailOptions,
+  addModelOptions,
+  loadModelData,
+  type ModelFlags,
+  modelOptions,
+  type VerdictFlags,
+} from "../model-options.ts";
+import { addOutputOptions, emit, type OutputOptions } from "../output.ts";
+import { progressBar } from "../progress.ts";
+import { addResamplingOptions, type ResamplingFlags } from "../resampling-options.ts";
+import { wholeNumber } from "../whole-number.ts";
+
+interface Flags extends ModelFlags, VerdictFlags, ResamplingFlags, OutputOptions {
+  rank?: Criterion;
+  keep?: string[];
+  top?: number;
+  new?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  ockham select examples/reaction.csv "rt ~ age * smoker + sex + sleep"
+  ockham select examples/schools.csv "score ~ ses + sex + sector + size + (1 | school)" --rank bic --keep ses
+  ockham select examples/reaction.csv "rt ~ age + smoker + sex + sleep" --stability 1000`;
+
+export function register(program: Command): void {
+  // These options would centre or scale the new rows by their own means, and not by the fitted rows'.
+  const fromData = ["standardize", "center", "degroup"];
+  const command = program
+    .command("select")
+    .summary("rank every subset of a formula's terms, and average them")
+    .description(
+      "Fit every subset of the fixed terms that keeps marginality, rank them, and average their coefficients.",
+    )
+    .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
+    .argument("<formula>", 'the widest model, such as "y ~ a * b + c + (1 | g)"')
+    .addHelpText("after", EXAMPLES)
+    .optionsGroup("Selection:")
+    .addOption(
+      new Option("--rank <criterion>", "the criterion that ranks them (default: aicc)").choices(criterionNames),
+    )
+    .option("--keep <terms>", "terms that every subset has", addTerms)
+    .option("--top <count>", "how many of the best to list (default: 10)", wholeNumber(1))
+    .addOption(new Option("--new <file>", "average the predictions for these rows").conflicts(fromData));
+  addDetailOptions(addResamplingOptions(command));
+  addOutputOptions(addModelOptions(command, { comparing: true })).action(run);
+}
+
+async function run(path: string, formula: string, flags: Flags): Promise<void> {
+  const data = await loadModelData(path, [formula], flags);
+  const { header, encoding, separator, decimal, skip, missing } = flags;
+  const predict =
+    flags.new === undefined
+      ? undefined
+      : await loadData(flags.new, { header, encoding, separator, decimal, skip, missing });
+  const { rank, keep, top, details, profile, stability, level, seed, workers } = flags;
+  const bar = progressBar("Fitting subsets");
+  const result = await select(data, formula, {
+    ...modelOptions(flags),
+    ...{ rank, keep, top, predict, details, profile, stability, level, seed, workers },
+    onProgress: ({ done, total }) => bar.update(done, total),
+  }).finally(bar.close);
+  await emit(result, selectionDocument, flags);
+}

@@ -1,0 +1,44 @@
+/** What each fixed effect is the effect of, for a paragraph that interprets it. */
+import type { CodedVariable, Design } from "../formula/design.ts";
+import { columnsOf } from "../formula/expression.ts";
+import { isMarginOf } from "./stability.ts";
+
+/** A coefficient that is one covariate's slope, or the difference between one level and the reference. */
+export interface CoefficientMeaning {
+  name: string;
+  variable: string;
+  /** Null for a covariate. */
+  level: string | null;
+  reference: string | null;
+  /** The variables that it interacts with, and where each is held. Null stands for a mean over levels. */
+  at: { variable: string; value: string | null }[];
+}
+
+const heldAt = ({ levels, coding }: CodedVariable): string | null => (levels ? (coding ? null : levels[0]) : "0");
+
+/** Interactions, polynomials, covariates that stand in several terms and sum contrasts have no such reading, and are left out. */
+export function meaningsOf({ terms, fixed }: Design): CoefficientMeaning[] {
+  const readers = (variable: CodedVariable) => columnsOf([variable.expression]);
+  return terms.flatMap((term): CoefficientMeaning[] => {
+    const [own, ...others] = term.variables;
+    const { label: variable, levels, contrasts, coding } = own;
+    if (others.length > 0 || (levels ? !contrasts || coding : term.count > 1)) return [];
+    const moving = new Set(readers(own));
+    const movesToo = (other: CodedVariable) =>
+      other.text !== own.text && readers(other).some((name) => moving.has(name));
+    if (terms.some(({ variables }) => variables.some(movesToo))) return [];
+    const partners = terms.filter((outer) => isMarginOf(term, outer)).flatMap(({ variables }) => variables);
+    if (partners.some((partner) => (partner.levels ? !partner.contrasts : partner.width > 1))) return [];
+    const held = new Map(
+      partners.filter(({ text }) => text !== own.text).map((partner) => [partner.label, heldAt(partner)]),
+    );
+    const at = Array.from(held, ([name, value]) => ({ variable: name, value }));
+    return fixed.names.slice(term.start, term.start + term.count).map((name, column) => ({
+      name,
+      variable,
+      level: levels?.[column + 1] ?? null,
+      reference: levels?.[0] ?? null,
+      at,
+    }));
+  });
+}

@@ -2,6 +2,7 @@
 import { OckhamError } from "@ockham/compare";
 import { printable } from "@ockham/compare/internal";
 import { CommanderError } from "commander";
+import { endActivity } from "./progress.ts";
 
 const REFUSED = 1;
 const WRONG_CALL = 2;
@@ -26,6 +27,7 @@ function describe(error: unknown): { code: string; message: string } {
 
 /** Prints why the command failed, and sets its exit status. */
 export function reportFailure(error: unknown, args: string[]): void {
+  endActivity();
   const usage = error instanceof CommanderError;
   // Commander ends --help and --version by throwing too, and has printed its own messages.
   if (usage && error.exitCode === 0) return;

@@ -5,6 +5,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { addItems, columnPairs } from "./lists.ts";
 import { addModelOptions, loadModelData, type ModelFlags, modelOptions } from "./model-options.ts";
 import { addOutputOptions, type OutputOptions } from "./output.ts";
+import { showActivity } from "./progress.ts";
 
 export type ModelCommandFlags = ModelFlags & OutputOptions & { df?: DfMethod; cluster?: string; level?: number };
 
@@ -30,6 +31,13 @@ export function addValues(text: string, earlier: Record<string, string[]> = {}):
   return { ...earlier, ...Object.fromEntries(pairs.map(([column, values]) => [column, addItems(values)])) };
 }
 
+const AFTER_THE_FIT: Record<string, string> = {
+  fit: "Finding the intervals",
+  terms: "Testing the terms",
+  check: "Checking the model",
+  predict: "Predicting",
+};
+
 /** Completes a command that takes DATA and FORMULA, and hands `report` the fitted model. */
 export function onModel<Flags extends ModelCommandFlags>(
   command: Command,
@@ -41,6 +49,9 @@ export function onModel<Flags extends ModelCommandFlags>(
   addOutputOptions(addModelOptions(command)).action(async (path: string, formula: string, flags: Flags) => {
     const { cluster } = flags;
     const data = await loadModelData(path, [formula], flags, cluster === undefined ? [] : [cluster]);
-    await report(fit(data, formula, { ...modelOptions(flags), cluster }), flags);
+    showActivity("Fitting the model");
+    const model = fit(data, formula, { ...modelOptions(flags), cluster });
+    showActivity(AFTER_THE_FIT[command.name()] ?? "Reading the model");
+    await report(model, flags);
   });
 }

@@ -1,9 +1,18 @@
 /** The output options that every command shares, and the writing of its result. */
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { extname, join } from "node:path";
-import { type Document, render, renderPlots } from "@ockham/compare";
-import { plainText, printable, reportFormats } from "@ockham/compare/internal";
+import { type Document, OckhamError, render, renderPlots } from "@ockham/compare";
+import {
+  type LongResult,
+  PIECE_ROWS,
+  plainText,
+  printable,
+  renderPieces,
+  reportFormats,
+} from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
+import { endActivity, showActivity, withProgress } from "./progress.ts";
 import { checkEnding, checkFolder, checkTarget, checkTargets, TargetOption, writeWhole, writing } from "./targets.ts";
 
 type Format = (typeof reportFormats)[number] | "json";
@@ -16,6 +25,9 @@ export interface OutputOptions {
 }
 
 const FORMATS: Format[] = [...reportFormats, "json"];
+
+/** A page or a paper is made in memory, and no reader would open a longer one. */
+const MOST_PAPER_ROWS = 500_000;
 
 const FORMAT_OF_ENDING: Record<string, Format> = {
   ".json": "json",
@@ -46,6 +58,7 @@ export function addOutputOptions(command: Command): Command {
       }
       checkTargets(called);
       if (plots !== undefined) checkFolder(plots);
+      showActivity("Working");
     });
 }
 
@@ -67,6 +80,19 @@ export function chosenFormat({ format, output }: OutputOptions, fallback: Format
   return format ?? FORMAT_OF_ENDING[extname(output ?? "").toLowerCase()] ?? fallback;
 }
 
+function lookOf({ output }: OutputOptions): { width?: number; color?: boolean } {
+  const { stdout, env } = process;
+  const terminal = output === undefined && stdout.isTTY;
+  return terminal ? { width: stdout.columns || undefined, color: !env.NO_COLOR && env.TERM !== "dumb" } : {};
+}
+
+/** CSV has no place for notes, and they must not go unseen. */
+function showNotes({ blocks }: Document): void {
+  for (const block of blocks) {
+    if (block.kind === "note") process.stderr.write(`Note: ${printable(plainText(block.text))}\n`);
+  }
+}
+
 /** Writes a command's result as its output options ask. `toDocument` is not called for JSON alone. */
 export async function emit<Result>(
   result: Result,
@@ -75,18 +101,32 @@ export async function emit<Result>(
 ): Promise<void> {
   const { output, plots, force } = options;
   const format = chosenFormat(options);
-  const { stdout, stderr, env } = process;
-  const terminal = output === undefined && stdout.isTTY;
-  const look = terminal ? { width: stdout.columns || undefined, color: !env.NO_COLOR && env.TERM !== "dumb" } : {};
   const document = format === "json" ? undefined : toDocument(result);
   const content: string | Uint8Array = document
-    ? await render(document, format as Exclude<Format, "json">, look)
+    ? await render(document, format as Exclude<Format, "json">, lookOf(options))
     : `${JSON.stringify(result, asArray, 2)}\n`;
-  if (output === undefined) stdout.write(content);
+  endActivity();
+  if (output === undefined) process.stdout.write(content);
   else writeWhole(output, content);
-  // CSV has no place for notes, and they must not go unseen.
-  for (const block of format === "csv" && document ? document.blocks : []) {
-    if (block.kind === "note") stderr.write(`Note: ${printable(plainText(block.text))}\n`);
-  }
+  if (format === "csv" && document) showNotes(document);
   if (plots !== undefined) await savePlots(document ?? toDocument(result), plots, force);
+}
+
+/** The same for a result with a row for each row of the data, which is written as it is made. */
+export async function emitLong<Result>(long: LongResult<Result>, options: OutputOptions): Promise<void> {
+  const format = chosenFormat(options);
+  const paper = format === "html" || format === "latex" || format === "docx";
+  if (paper && long.rows > MOST_PAPER_ROWS) {
+    const message = `The result has ${long.rows} rows, and the limit for ${format} is ${MOST_PAPER_ROWS}. Write it as CSV.`;
+    throw new OckhamError("too-large", message);
+  }
+  if (paper || long.rows <= PIECE_ROWS) return emit(long.part(0, long.rows), long.document, options);
+  const { output, plots, force } = options;
+  const pieces = await renderPieces(long, format, lookOf(options));
+  endActivity();
+  if (output !== undefined) writeWhole(output, withProgress("Writing", pieces, Math.ceil(long.rows / PIECE_ROWS)));
+  else for (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+  const withoutRows = long.document(long.part(0, 0));
+  if (format === "csv") showNotes(withoutRows);
+  if (plots !== undefined) await savePlots(withoutRows, plots, force);
 }

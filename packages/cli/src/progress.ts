@@ -1,6 +1,9 @@
-/** A progress bar with the time left. It is drawn on standard error, and only where that is a terminal. */
+/** One line of progress on standard error, drawn only where that is a terminal. */
+import { type Activity, counted, watchActivity } from "@ockham/compare/internal";
 
 const REDRAW_MS = 100;
+/** A command that is done by then shows no line of activity at all. */
+const QUIET_MS = 1000;
 const CLEAR_LINE = "\r\x1b[K";
 
 export interface ProgressBar {
@@ -15,9 +18,23 @@ function formatDuration(seconds: number): string {
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-/** The pace is taken from the first update on, so work that a resumed run found done does not count towards it. */
+const isTerminal = (stream: NodeJS.WriteStream): boolean => stream.isTTY && process.env.TERM !== "dumb";
+
+const roomIn = (stream: NodeJS.WriteStream): number => (stream.columns || 80) - 1;
+
+function barOf(share: number, label: string, stream: NodeJS.WriteStream): string {
+  const length = Math.max(0, Math.min(30, roomIn(stream) - label.length - 26));
+  return `${label} ${"█".repeat(Math.round(share * length)).padEnd(length, "░")} ${Math.floor(100 * share)}%`;
+}
+
+function draw(line: string, stream: NodeJS.WriteStream): void {
+  stream.write(CLEAR_LINE + line.slice(0, roomIn(stream)));
+}
+
+/** A bar with the time left. The pace is taken from the first update on, so work that a resumed run found done does not count towards it. */
 export function progressBar(label: string, stream: NodeJS.WriteStream = process.stderr): ProgressBar {
-  if (!stream.isTTY || process.env.TERM === "dumb") return { update() {}, close() {} };
+  endActivity();
+  if (!isTerminal(stream)) return { update() {}, close() {} };
   let first: { time: number; done: number } | undefined;
   let drawn = Number.NEGATIVE_INFINITY;
   return {
@@ -29,13 +46,56 @@ export function progressBar(label: string, stream: NodeJS.WriteStream = process.
       const share = total > 0 ? Math.min(1, done / total) : 0;
       const seconds = ((time - first.time) / 1000 / (done - first.done)) * (total - done);
       const left = done > first.done ? `, ${formatDuration(seconds)} left` : "";
-      const room = (stream.columns || 80) - 1;
-      const length = Math.max(0, Math.min(30, room - label.length - 26));
-      const bar = "█".repeat(Math.round(share * length)).padEnd(length, "░");
-      stream.write(CLEAR_LINE + `${label} ${bar} ${Math.floor(100 * share)}%${left}`.slice(0, room));
+      draw(barOf(share, label, stream) + left, stream);
     },
     close() {
       if (first) stream.write(CLEAR_LINE);
     },
   };
+}
+
+/** The items, with a bar that follows them as they are taken. */
+export function* withProgress<Item>(label: string, items: Iterable<Item>, total: number): Generator<Item> {
+  const bar = progressBar(label);
+  try {
+    let done = 0;
+    for (const item of items) {
+      yield item;
+      bar.update(++done, total);
+    }
+  } finally {
+    bar.close();
+  }
+}
+
+/** The stream on which a line of activity stands. */
+let showing: NodeJS.WriteStream | undefined;
+
+/**
+ * From now until `endActivity`, shows that the library is at work. A fit cannot tell how many evaluations it will need,
+ * so the line counts them; a loop of known length gets a bar.
+ */
+export function showActivity(label: string, stream: NodeJS.WriteStream = process.stderr): void {
+  if (!isTerminal(stream)) return;
+  const start = performance.now();
+  let due = QUIET_MS;
+  watchActivity(({ evaluations, steps }: Activity) => {
+    const time = performance.now();
+    if (time < due) return;
+    due = time + REDRAW_MS;
+    showing = stream;
+    const spent = formatDuration((time - start) / 1000);
+    const count = evaluations > 0 ? `${counted(evaluations, "evaluation")}, ` : "";
+    draw(
+      steps ? `${barOf(steps.done / steps.total, label, stream)}, ${spent} so far` : `${label}: ${count}${spent}`,
+      stream,
+    );
+  });
+}
+
+/** Wipes that line. Call it before anything else is printed. */
+export function endActivity(): void {
+  watchActivity(null);
+  showing?.write(CLEAR_LINE);
+  showing = undefined;
 }

@@ -1,4 +1,5 @@
 /** What the command and the page need beyond the public library. The package does not export it. */
+export { type Activity, watchActivity } from "@ockham/core-wasm";
 export { buildColumns } from "./comparison/build.ts";
 export { criterionNames } from "./comparison/criteria.ts";
 export {
@@ -6,6 +7,7 @@ export {
   effectDocument,
   listEffects,
   listPredictions,
+  longPredictions,
   type PredictionList,
   predictionDocument,
 } from "./fit/listings.ts";
@@ -21,6 +23,7 @@ export { readOptionRules } from "./preparation/read-table.ts";
 export { formatCells } from "./report/cells.ts";
 export { printable } from "./report/characters.ts";
 export { plainText, styledRuns } from "./report/format.ts";
+export { type LongResult, PIECE_ROWS, renderPieces } from "./report/long-result.ts";
 export type { PlotOptions } from "./report/plot.ts";
 export { loadPlotter, reportFormats } from "./report/render.ts";
 export { replicateDocument } from "./simulation/replicate-data.ts";

@@ -1,9 +1,9 @@
 /** `ockham predict`: fitted values and residuals, or predictions for new rows. */
-import { listPredictions, predictionDocument } from "@ockham/compare/internal";
+import { longPredictions } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
 import { loadData } from "../data.ts";
 import { type ModelCommandFlags, onModel } from "../model-command.ts";
-import { emit } from "../output.ts";
+import { emitLong } from "../output.ts";
 
 interface PredictFlags extends ModelCommandFlags {
   new?: string;
@@ -33,7 +33,7 @@ export function register(program: Command): void {
       flags.new === undefined
         ? undefined
         : await loadData(flags.new, { header, encoding, separator, decimal, skip, missing });
-    const list = listPredictions(model, rows, { random: flags.random, scale: flags.link ? "link" : "response" });
-    await emit(list, predictionDocument, flags);
+    const list = longPredictions(model, rows, { random: flags.random, scale: flags.link ? "link" : "response" });
+    await emitLong(list, flags);
   });
 }

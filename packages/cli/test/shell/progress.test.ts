@@ -1,8 +1,10 @@
+import { fit, terms } from "@ockham/compare";
 import { afterEach, expect, test, vi } from "vitest";
-import { progressBar } from "../../src/progress.ts";
+import { endActivity, progressBar, showActivity } from "../../src/progress.ts";
 
 afterEach(() => {
   vi.useRealTimers();
+  vi.restoreAllMocks();
   vi.unstubAllEnvs();
 });
 
@@ -29,4 +31,22 @@ test("the time left follows the pace of this run, and the bar is wiped at the en
 
 test("nothing is drawn where there is no terminal", () => {
   expect(written({ isTTY: false })).toEqual([]);
+});
+
+test("a slow fit counts its evaluations, a loop over terms gets a bar, and the line is wiped", () => {
+  let time = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => (time += 200));
+  vi.stubEnv("TERM", "xterm");
+  const lines = [];
+  const stream = { isTTY: true, columns: 80, write: (text) => lines.push(text) };
+  const data = Array.from({ length: 60 }, (_, i) => ({ y: Math.sin(i * i) + (i % 6), a: i % 5, b: i % 7, g: i % 6 }));
+  showActivity("Fitting", stream);
+  const model = fit(data, "y ~ a + b + (1 | g)");
+  expect(lines.at(-1)).toContain(`Fitting: ${model.evaluations} evaluations, `);
+  showActivity("Testing", stream);
+  terms(model);
+  expect(lines.at(-1)).toMatch(/Testing █{15}░{15} 50%, \d+ s so far$/);
+  endActivity();
+  fit(data, "y ~ a + (1 | g)");
+  expect(lines.at(-1)).toBe("\r\x1b[K");
 });

@@ -9,6 +9,7 @@ import {
 } from "@ockham/core-wasm";
 import { isLinear } from "../formula/family.ts";
 import { clusterLabels } from "../formula/grouping.ts";
+import { keptWithModel } from "./kept.ts";
 import type { Model } from "./model.ts";
 
 /** The predicted effects of one random term. */
@@ -25,7 +26,7 @@ export interface RandomEffects {
 }
 
 /** For each random term, its modes and their variances relative to σ², by the clusters' codes. */
-export function termEffects(model: Model): TermEffects[] {
+export const termEffects = /* @__PURE__ */ keptWithModel((model): TermEffects[] => {
   if (model.random.length === 0) return [];
   const atOptimum = (handle: GeneralizedHandle | LinearHandle) => {
     handle.evaluate(model.whitenedCovariances);
@@ -34,7 +35,7 @@ export function termEffects(model: Model): TermEffects[] {
   return isLinear(model)
     ? withLinearModel(model.design, model.reml, atOptimum)
     : withGeneralizedModel(model.design, model, atOptimum);
-}
+});
 
 /** The conditional modes (BLUPs) of each random term, with their SDs. */
 export function randomEffects(model: Model): RandomEffects[] {

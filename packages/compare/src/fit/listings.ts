@@ -8,6 +8,7 @@ import { designTable } from "../formula/rows.ts";
 import type { Note } from "../notes.ts";
 import { estimateColumn, noteBlocks } from "../report/blocks.ts";
 import type { Block, Document } from "../report/document.ts";
+import type { LongResult } from "../report/long-result.ts";
 import { type Data, type Table, toTable } from "../table/table.ts";
 import { counted, listed, quoted } from "../wording.ts";
 import { type RandomEffects, randomEffects } from "./effects.ts";
@@ -31,18 +32,34 @@ export interface EffectList {
 
 /** The result of the `predict` command: for `data`, or for the model's own table with its residuals. */
 export function listPredictions(model: Model, data?: Data, options: PredictOptions = {}): PredictionList {
-  const { design } = model;
+  const long = longPredictions(model, data, options);
+  return long.part(0, long.rows);
+}
+
+/** The same, with an object for a row only while that row is being written. */
+export function longPredictions(model: Model, data?: Data, options: PredictOptions = {}): LongResult<PredictionList> {
+  const { design, formula } = model;
   const table = data ? toTable(data) : designTable(design);
-  const outcomes = new Array<number | null>(table.rowCount).fill(null);
-  const sameScale = options.scale !== "link" || model.family === "gaussian";
-  if (!data && sameScale) for (let i = 0; i < design.n; i++) outcomes[design.rows?.[i] ?? i] = design.outcome[i];
-  const predictions = predict(model, table, options).map((predicted, row) => {
-    const observed = outcomes[row];
+  const withOutcomes = !data && (options.scale !== "link" || model.family === "gaussian");
+  const outcomes = new Float64Array(withOutcomes ? table.rowCount : 0).fill(Number.NaN);
+  if (withOutcomes) for (let i = 0; i < design.n; i++) outcomes[design.rows?.[i] ?? i] = design.outcome[i];
+  const values = predict(model, table, options);
+  const notes = [...model.notes, ...(data && options.random !== false ? newClusterNotes(design, table) : [])];
+  const listRow = (predicted: number | null, row: number) => {
+    const observed = withOutcomes && !Number.isNaN(outcomes[row]) ? outcomes[row] : null;
     const residual = observed === null || predicted === null ? null : observed - predicted;
     return { row: table.rowNumber(row), predicted, observed, residual };
-  });
-  const unmatched = data && options.random !== false ? newClusterNotes(design, table) : [];
-  return { formula: model.formula, predictions, notes: [...model.notes, ...unmatched] };
+  };
+  return {
+    rows: table.rowCount,
+    key: "predictions",
+    part: (from, to) => ({
+      formula,
+      predictions: values.slice(from, to).map((value, i) => listRow(value, from + i)),
+      notes,
+    }),
+    document: (part) => predictionDocument(part, withOutcomes),
+  };
 }
 
 /** A label that is spelt otherwise than in the fitted data, as 1 is for 01, would pass for a new cluster unseen. */
@@ -67,10 +84,11 @@ export function listEffects(model: Model): EffectList {
 }
 
 /** Predictions as a document. */
-export function predictionDocument({ formula, predictions, notes }: PredictionList): Document {
-  const labels = predictions.some(({ observed }) => observed !== null)
-    ? ["Predicted", "Observed", "Residual"]
-    : ["Predicted"];
+export function predictionDocument(
+  { formula, predictions, notes }: PredictionList,
+  withOutcomes = predictions.some(({ observed }) => observed !== null),
+): Document {
+  const labels = withOutcomes ? ["Predicted", "Observed", "Residual"] : ["Predicted"];
   const table: Block = {
     kind: "table",
     caption: "Predictions",

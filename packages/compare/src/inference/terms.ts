@@ -1,5 +1,6 @@
 /** Type III tests of a model's fixed terms. */
 
+import { inSteps } from "@ockham/core-wasm";
 import { estimablePart, nullSpace, overCoefficients } from "../fit/estimability.ts";
 import type { Model } from "../fit/model.ts";
 import type { CodedTerm, CodedVariable, Design } from "../formula/design.ts";
@@ -131,7 +132,7 @@ export function terms(fitted: Model, options: TermsOptions = {}): Terms {
   const covariates = present.flatMap((term) => heldCovariates(present, term));
   const { columns, held } = holdCovariates(model.design, covariates, options.at);
   const nulls = nullSpace(model).filter(([aliased]) => present.some((term) => owns(term, aliased.column)));
-  const tests = model.design.terms.map((term): TermTest => {
+  const tests = inSteps(model.design.terms, (term): TermTest => {
     const rows = present.includes(term) ? typeThreeHypothesis(design, term, factors, columns) : [];
     const hypothesis = estimablePart(rows, nulls);
     const names = columnsOf(heldCovariates(present, term).map(({ expression }) => expression));

@@ -2,23 +2,18 @@
 export { type Activity, watchActivity } from "@ockham/core-wasm";
 export { buildColumns } from "./comparison/build.ts";
 export { criterionNames } from "./comparison/criteria.ts";
-export {
-  type EffectList,
-  effectDocument,
-  listEffects,
-  listPredictions,
-  longPredictions,
-  type PredictionList,
-  predictionDocument,
-} from "./fit/listings.ts";
 export { quoteName } from "./formula/expression.ts";
 export { families, familyChoice, familyTable, isLinear, parseFamily } from "./formula/family.ts";
 export { adjustments } from "./inference/adjustment.ts";
+export { type EffectList, effectDocument, listEffects } from "./inference/documents/effects.ts";
 export { dfMethods } from "./inference/fixed-effects.ts";
+export { intervalKinds } from "./inference/prediction-intervals.ts";
+export { longPredictions } from "./inference/predictions.ts";
 export { simulatedMediationDocument } from "./mediation/document/simulated.ts";
 export { MEDIATOR_FAMILIES, OUTCOME_FAMILIES } from "./mediation/families.ts";
 export { mediationColumns } from "./mediation/specification.ts";
 export { parseMissingCodes } from "./preparation/missing.ts";
+export { dataOptionRules } from "./preparation/options.ts";
 export { readOptionRules } from "./preparation/read-table.ts";
 export { formatCells } from "./report/cells.ts";
 export { printable } from "./report/characters.ts";

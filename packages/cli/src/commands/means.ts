@@ -1,6 +1,6 @@
 /** `ockham means`: marginal means, simple slopes and their pairs. */
 
-import { type MeansOptions, means, meansDocument } from "@ockham/compare";
+import { johnsonNeyman, johnsonNeymanDocument, type MeansOptions, means, meansDocument } from "@ockham/compare";
 import { adjustments } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addItems } from "../lists.ts";
@@ -14,18 +14,20 @@ Examples:
   ockham means examples/reaction.csv "rt ~ smoker * age" --of smoker --by age --at age=30,70
   ockham means examples/reaction.csv "log(rt) ~ smoker + age" --of smoker --versus never
   ockham means examples/reaction.csv "rt ~ smoker + age" --of smoker --contrast ever=1/2,1/2,-1
-  ockham means examples/schools.csv "score ~ sector * ses + (ses | school)" --of sector --trend ses`;
+  ockham means examples/schools.csv "score ~ sector * ses + (ses | school)" --of sector --trend ses
+  ockham means examples/reaction.csv "rt ~ sleep * age" --trend sleep --moderator age`;
 
+const MODERATOR = "find the values of this covariate at which the slope or difference is significant (Johnson-Neyman)";
 const ADJUST = "the adjustment (default: tukey for all pairs, none for --contrast, otherwise holm)";
 
 /** `NAME=1,-1/2,-1/2`. A fraction keeps thirds exact. */
 function addContrast(text: string, earlier: Record<string, number[]> = {}): Record<string, number[]> {
   const [, name, list = ""] = /^([^=]+)=(.+)$/.exec(text) ?? [];
-  const weights = list.split(",").map((item) => {
+  const weights = addItems(list).map((item) => {
     const [top, bottom = "1", extra] = item.split("/");
     return top.trim() === "" || extra !== undefined ? Number.NaN : Number(top) / Number(bottom);
   });
-  if (!weights.every(Number.isFinite))
+  if (weights.length === 0 || !weights.every(Number.isFinite))
     throw new InvalidArgumentError("Give a name and a weight for each mean, such as treated=-1,1/2,1/2.");
   if (Object.hasOwn(earlier, name.trim())) throw new InvalidArgumentError("Give each contrast a name of its own.");
   return { ...earlier, [name.trim()]: weights };
@@ -46,18 +48,18 @@ export function register(program: Command): void {
     .option("--versus <level>", "compare each level with this one")
     .option("--interaction", "test the differences of differences among the columns of --of")
     .addOption(new Option("--adjust <method>", ADJUST).choices(adjustments))
+    .addOption(new Option("--moderator <column>", MODERATOR).conflicts("adjust"))
     .addOption(levelOption())
     .addHelpText("after", EXAMPLES)
     .hook("preAction", (_, called) => {
       const { of, trend } = called.opts<MeansOptions>();
       if (!of && !trend) called.error("error: name a factor with --of, or a slope's covariate with --trend");
     });
-  onModel<ModelCommandFlags & MeansOptions>(addDfOptions(command), (model, flags) => {
-    const { of, by, trend, at, contrast, versus, interaction, adjust, df, level } = flags;
-    return emit(
-      means(model, { of, by, trend, at, contrast, versus, interaction, adjust, df, level }),
-      meansDocument,
-      flags,
-    );
+  onModel<ModelCommandFlags & MeansOptions & { moderator?: string }>(addDfOptions(command), (model, flags) => {
+    const { of, by, trend, at, contrast, versus, interaction, adjust, moderator, df, level } = flags;
+    const options = { of, by, trend, at, contrast, versus, interaction, df, level };
+    return moderator === undefined
+      ? emit(means(model, { ...options, adjust }), meansDocument, flags)
+      : emit(johnsonNeyman(model, { ...options, moderator }), johnsonNeymanDocument, flags);
   });
 }

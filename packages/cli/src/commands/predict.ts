@@ -1,12 +1,14 @@
 /** `ockham predict`: fitted values and residuals, or predictions for new rows. */
-import { longPredictions } from "@ockham/compare/internal";
+import { type PredictionListOptions, prepareNew } from "@ockham/compare";
+import { dataOptionRules, intervalKinds, longPredictions } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
 import { loadData } from "../data.ts";
-import { type ModelCommandFlags, onModel } from "../model-command.ts";
+import { addDfOptions, levelOption, type ModelCommandFlags, onModel } from "../model-command.ts";
 import { emitLong } from "../output.ts";
 
-interface PredictFlags extends ModelCommandFlags {
+interface PredictFlags extends ModelCommandFlags, Pick<PredictionListOptions, "interval"> {
   new?: string;
+  newSheet?: string;
   random: boolean;
   link?: boolean;
 }
@@ -14,26 +16,28 @@ interface PredictFlags extends ModelCommandFlags {
 const EXAMPLES = `
 Examples:
   ockham predict examples/schools.csv "score ~ ses + (1 | school)" --output residuals.csv
-  ockham predict examples/schools.csv "score ~ ses + (1 | school)" --new applicants.csv --no-random`;
+  ockham predict examples/schools.csv "score ~ ses + (1 | school)" --new applicants.csv --interval prediction`;
+
+const INTERVAL = "add an interval for each row's mean, or for a new outcome";
 
 export function register(program: Command): void {
-  // These options would centre or scale the new rows by their own means, and not by the fitted rows'.
-  const fromData = ["standardize", "center", "degroup"];
   const command = program
     .command("predict")
     .summary("list fitted values and residuals, or predict new rows")
     .description("Fit one model, and list its fitted values and residuals, or its predictions for another file.")
-    .addOption(new Option("--new <file>", "predict these rows; a new cluster's effects are 0").conflicts(fromData))
+    .option("--new <file>", "predict these rows, read and prepared as the data are; a new cluster's effects are 0")
+    .option("--new-sheet <name>", "the sheet of that file")
     .option("--no-random", "leave out the random effects")
     .option("--link", "give the linear predictor, in place of the outcome's mean")
+    .addOption(new Option("--interval <kind>", INTERVAL).choices(intervalKinds))
+    .addOption(levelOption())
     .addHelpText("after", EXAMPLES);
-  onModel<PredictFlags>(command, async (model, flags) => {
-    const { header, encoding, separator, decimal, skip, missing } = flags;
-    const rows =
-      flags.new === undefined
-        ? undefined
-        : await loadData(flags.new, { header, encoding, separator, decimal, skip, missing });
-    const list = longPredictions(model, rows, { random: flags.random, scale: flags.link ? "link" : "response" });
-    await emitLong(list, flags);
+  onModel<PredictFlags>(addDfOptions(command), async (model, flags) => {
+    const { header, encoding, separator, decimal, skip, notMissing, random, interval, level, df } = flags;
+    const reading = { header, encoding, separator, decimal, skip, notMissing, sheet: flags.newSheet };
+    const preparing = Object.fromEntries(Object.entries(flags).filter(([name]) => name in dataOptionRules));
+    const rows = flags.new === undefined ? undefined : prepareNew(model, await loadData(flags.new, reading), preparing);
+    const scale = flags.link ? "link" : "response";
+    await emitLong(longPredictions(model, rows, { random, scale, interval, level, df }), flags);
   });
 }

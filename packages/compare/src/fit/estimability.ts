@@ -12,8 +12,9 @@ export const CANCELLED = 1e-8;
 /** One null vector for each aliased column: the column itself, less its regression on those that were kept. */
 export function nullSpace({ design, columns }: Model): NullVector[] {
   const width = design.fixed.names.length;
-  if (columns.length === width) return [];
-  const kept = new Set(columns);
+  // An ordinal model's thresholds stand for its intercept.
+  const kept = new Set(design.categories ? [0, ...columns] : columns);
+  if (kept.size === width) return [];
   const sizes = columnSquares(design).map(Math.sqrt);
   return withLinearModel({ ...design, random: [] }, false, (handle) =>
     design.fixed.names.flatMap((_, aliased): NullVector[] => {

@@ -1,21 +1,26 @@
 /** Fitted values, residuals, and predictions for new rows. */
 
 import { addColumns } from "@ockham/core-wasm";
-import { linkOf, linkTable } from "../formula/family.ts";
+import { familyOf } from "../formula/family.ts";
 import { type CodedRows, codeRows } from "../formula/new-rows.ts";
 import { designTable } from "../formula/rows.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
-import { type Data, toTable } from "../table/table.ts";
+import type { Column } from "../table/column.ts";
+import { type Data, type Table, toTable } from "../table/table.ts";
 import { termEffects } from "./effects.ts";
 import { nullSpace } from "./estimability.ts";
 import { linearPredictor } from "./linear-predictor.ts";
 import type { Model } from "./model.ts";
+import { meanOutcomes, scoredOutcome } from "./outcome-means.ts";
 
 /** What a prediction includes. */
 export interface PredictOptions {
   /** Whether to add each known cluster's effects. The default is true. A new cluster's effects are 0. */
   random?: boolean;
-  /** The outcome's scale (the default), or that of the linear predictor. They differ outside the Gaussian family. */
+  /**
+   * The outcome's mean (the default), or the linear predictor. A mean counts any extra zeros, and an ordinal outcome's
+   * is its mean category.
+   */
   scale?: "response" | "link";
 }
 
@@ -25,14 +30,50 @@ export const predictRules: OptionRules<PredictOptions> = { random: is.flag, scal
 export function fitted(model: Model, options: PredictOptions = {}): number[] {
   checkOptions(options, predictRules);
   const { random = true, scale } = options;
-  return Array.from(linearPredictor(model, random ? termEffects(model) : []), onScale(model, scale));
+  const eta = linearPredictor(model, random ? termEffects(model) : []);
+  return Array.from(scale === "link" ? eta : meanOutcomes(model, eta));
 }
 
 /** The outcome less its fitted value, for each row that the model used. */
 export function residuals(model: Model, options: Pick<PredictOptions, "random"> = {}): number[] {
   checkOptions(options, { random: is.flag });
-  return fitted(model, options).map((mean, row) => model.design.outcome[row] - mean);
+  const outcome = scoredOutcome(model.design);
+  return fitted(model, options).map((mean, row) => outcome[row] - mean);
 }
+
+/** The complete rows of a table, with their linear predictors. */
+export interface PredictedRows extends CodedRows {
+  eta: Float64Array;
+  /** Precision weights, where the model has them and the table does too. */
+  weights: Float64Array | null;
+  /** For each of the table's rows, its place among these; −1 where it is incomplete, or cannot be estimated. */
+  places: Int32Array;
+}
+
+/** `withRandom` codes the random terms even where their effects are left out. */
+export function predictedRows(model: Model, table: Table, options: PredictOptions, withRandom = false): PredictedRows {
+  const { random = true, scale } = options;
+  const coded = codeRows(model.design, table, { random: random || withRandom, zero: scale !== "link" });
+  const places = new Int32Array(table.rowCount).fill(-1);
+  estimableRows(model, coded).forEach((estimable, row) => {
+    if (estimable) places[coded.rows ? coded.rows[row] : row] = row;
+  });
+  const eta = linearPredictor(model, random ? termEffects(model) : [], coded);
+  return { ...coded, eta, weights: precisionWeights(model, table, coded), places };
+}
+
+/** A row that has no weight counts as one of weight 1. */
+function precisionWeights({ design }: Model, table: Table, { n, rows }: CodedRows): Float64Array | null {
+  const { weights, data } = design;
+  if (!weights || familyOf(design).weights !== "precision") return null;
+  const holdsWeights = ({ values }: Column) => weights.every((own, row) => own === values?.[design.rows?.[row] ?? row]);
+  const name = data.columns.findLast(holdsWeights)?.name;
+  const values = name !== undefined && table.has(name) ? table.column(name).values : null;
+  return values && new Float64Array(n).map((_, row) => Math.max(0, values[rows ? rows[row] : row]) || 1);
+}
+
+export const predictedValues = (model: Model, rows: PredictedRows, { scale }: PredictOptions): Float64Array =>
+  scale === "link" ? rows.eta : meanOutcomes(model, rows.eta, rows);
 
 /**
  * A prediction for each row of `data`, which by default is the model's own table. It is null where a predictor is
@@ -44,16 +85,9 @@ export function predict(
   options: PredictOptions = {},
 ): (number | null)[] {
   checkOptions(options, predictRules);
-  const { random = true, scale } = options;
-  const table = toTable(data);
-  const coded = codeRows(model.design, table, { random });
-  const transform = onScale(model, scale);
-  const estimable = estimableRows(model, coded);
-  const predictions = new Array<number | null>(table.rowCount).fill(null);
-  linearPredictor(model, random ? termEffects(model) : [], coded).forEach((eta, row) => {
-    if (estimable[row]) predictions[coded.rows ? coded.rows[row] : row] = transform(eta);
-  });
-  return predictions;
+  const rows = predictedRows(model, toTable(data), options);
+  const values = predictedValues(model, rows, options);
+  return Array.from(rows.places, (place) => (place < 0 ? null : values[place]));
 }
 
 /** 0 for a row whose prediction would depend on which of some aliased columns was dropped. */
@@ -70,8 +104,4 @@ function estimableRows(model: Model, { n, fixed }: CodedRows): Uint8Array {
     for (let row = 0; row < n; row++) if (Math.abs(sums[row]) > 1e-6 * sizes[row]) estimable[row] = 0;
   }
   return estimable;
-}
-
-function onScale(model: Model, scale: PredictOptions["scale"]): (eta: number) => number {
-  return (scale === "link" ? linkTable.identity : linkOf(model)).inverse;
 }

@@ -1,6 +1,7 @@
 /** The data against one covariate, with the model's line for each of some groups: what a plot of the fit needs. */
 import { type Clusters, extremes } from "@ockham/core-wasm";
 import type { Model } from "../fit/model.ts";
+import { scoredOutcome } from "../fit/outcome-means.ts";
 import { predict } from "../fit/predict.ts";
 import { rowsByCluster } from "../formula/clusters.ts";
 import type { Design } from "../formula/design.ts";
@@ -8,7 +9,6 @@ import { columnsOf } from "../formula/expression.ts";
 import { expressionsOf } from "../formula/formula.ts";
 import { clusterLabels } from "../formula/grouping.ts";
 import { predictorsOf } from "../formula/new-rows.ts";
-import { observedOutcome } from "../formula/outcome.ts";
 import { meanOf, sumOf } from "../sums.ts";
 import { gathered } from "../table/arrays.ts";
 import { numberColumn, takeRows } from "../table/column.ts";
@@ -102,7 +102,7 @@ export function fittedLines(model: Model): FittedLines | null {
   const columns = design.data.columns.map((column) => (column.name === moved.name ? moved : takeRows(column, rows)));
   const table = tableOf(columns, { rowCount: rows.length });
   const predictions = [true, false].map((random) => predict(model, table, { random }));
-  const outcome = observedOutcome(design);
+  const outcome = scoredOutcome(design);
   let end = 0;
   return {
     covariate: covariate.name,

@@ -106,14 +106,25 @@ export function gaussianCombinations(model: Model, likelihood: Likelihood, dfMet
 }
 
 /** Wald's z tests. */
-function asymptoticCombinations({ coefficients, covariance }: Model): Combinations {
-  const estimate = Float64Array.from(coefficients, (coefficient) => coefficient.estimate);
+function asymptoticCombinations(estimates: number[], covariance: Float64Array): Combinations {
+  const estimate = Float64Array.from(estimates);
   const sampling = { estimate, covariance, degrees: Number.POSITIVE_INFINITY, sensitivities: [] };
   return (rows) => estimatesOf(project(sampling, rows));
 }
 
+/** Wald's z tests over the coefficients and then the family's parameters. One of those at its limit counts as known. */
+export function jointCombinations({ coefficients, auxiliary, jointCovariance }: Model): Combinations {
+  const known = (value: number): number => (Number.isFinite(value) ? value : 0);
+  const estimates = [...coefficients.map(({ estimate }) => estimate), ...auxiliary];
+  return asymptoticCombinations(estimates.map(known), (jointCovariance as Float64Array).map(known));
+}
+
 export function combinationsOf({ model, method: { dfMethod } }: Reading): Combinations {
-  if (!isLinear(model)) return asymptoticCombinations(model);
+  if (!isLinear(model))
+    return asymptoticCombinations(
+      model.coefficients.map(({ estimate }) => estimate),
+      model.covariance,
+    );
   if (dfMethod === "cr2") return clusterRobust(model, independentClusters(model));
   return withLikelihood(model, (likelihood) => gaussianCombinations(model, likelihood, dfMethod));
 }

@@ -1,10 +1,14 @@
 export type { Adjustment } from "./adjustment.ts";
 export { type CheckOptions, type Checks, check } from "./check/check.ts";
 export { checkDocument } from "./documents/check.ts";
+export { johnsonNeymanDocument } from "./documents/johnson-neyman.ts";
 export { meansDocument } from "./documents/means.ts";
+export { predictionDocument } from "./documents/predictions.ts";
 export { summaryDocument } from "./documents/summary.ts";
 export { termsDocument } from "./documents/terms.ts";
 export type { DfMethod, DfOption } from "./fixed-effects.ts";
+export { type JohnsonNeyman, type JohnsonNeymanOptions, johnsonNeyman } from "./johnson-neyman.ts";
 export { type Contrast, type MarginalMean, type Means, type MeansOptions, means } from "./means.ts";
+export { listPredictions, type Prediction, type PredictionList, type PredictionListOptions } from "./predictions.ts";
 export { type CoefficientTest, type RandomSummary, type Summary, type SummaryOptions, summarize } from "./summary.ts";
 export { type Terms, type TermsOptions, type TermTest, terms } from "./terms.ts";

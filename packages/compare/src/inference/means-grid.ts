@@ -10,6 +10,7 @@ import { numberColumn } from "../table/column.ts";
 import { counted, grouped, listed } from "../wording.ts";
 import type { Comparisons } from "./contrasts.ts";
 import { combine, rowsOf, stack } from "./matrix.ts";
+import { type Nesting, nestings } from "./nested-factors.ts";
 import {
   type Axes,
   averageOffsets,
@@ -47,6 +48,8 @@ export interface GridCell {
   places: number[];
   row: Float64Array;
   offset: number;
+  /** Its weights on the columns of a zero or hurdle part, if there is one. */
+  zeroRow: Float64Array;
 }
 
 export interface MeansGrid {
@@ -166,9 +169,9 @@ export function meansGrid(
   design: Design,
   options: GridOptions,
   comparisons: Comparisons,
-  { find, make }: Axes = axesOf(design),
+  { find, findAll, make }: Axes = axesOf(design),
 ): MeansGrid {
-  const [of, by] = [options.of, options.by].map((names) => [names ?? []].flat().map(find));
+  const [of, by] = [options.of, options.by].map(findAll);
   const trend = options.trend === undefined ? undefined : find(options.trend);
   const compared = [...of, ...by];
   if (of.length === 0 && !trend)
@@ -185,11 +188,13 @@ export function meansGrid(
   checkSize(grid.of, grid.by, comparisons);
   const width = design.fixed.names.length;
   const rows = rowsOf(trend ? slopeRows(design, axes, shown, trend) : meanRows(design, axes, shown), width + 1);
+  const zeroRows = averageRows(design, design.zero ?? { intercept: false, terms: [] }, axes, shown);
   const size = cellCount(grid.of);
   const groups: GridCell[][] = Array.from({ length: cellCount(grid.by) }, () => []);
   existingCells(axes, shown).forEach((exists, cell) => {
     const [row, offset] = [rows[cell].subarray(0, width), rows[cell][width]];
-    if (exists) groups[Math.floor(cell / size)].push({ places: placesOf(shown, cell), row, offset });
+    if (exists)
+      groups[Math.floor(cell / size)].push({ places: placesOf(shown, cell), row, offset, zeroRow: zeroRows[cell] });
   });
   return {
     ...grid,
@@ -206,5 +211,28 @@ export function labelsOf({ of, by }: MeansGrid, cells: GridCell[]): { labels: st
   return {
     labels: cells.map(({ places }) => (of.length > 0 ? label(of, places) : "overall")),
     by: by.length > 0 ? label(by, cells[0].places.slice(of.length)) : null,
+  };
+}
+
+/** How a result's grid treats each column. */
+export interface GridDescription {
+  of: string[];
+  by: string[];
+  trend: string | null;
+  /** The columns that were averaged over, and those that were held at one value. */
+  averaged: string[];
+  held: { name: string; value: string }[];
+  nested: Nesting[];
+}
+
+export function describeGrid({ of, by, others, trend }: MeansGrid): GridDescription {
+  const names = (axes: GridAxis[]): string[] => axes.map(({ name }) => name);
+  return {
+    of: names(of),
+    by: names(by),
+    trend,
+    averaged: names(others.filter(({ labels }) => labels.length > 1)),
+    held: others.flatMap(({ name, labels }) => (labels.length === 1 ? { name, value: labels[0] } : [])),
+    nested: nestings([...of, ...by, ...others].map(({ name, nest }) => [name, nest])),
   };
 }

@@ -8,17 +8,31 @@ import { checkOptions, is, type OptionRules } from "../options.ts";
 import { sumOf } from "../sums.ts";
 import { listed } from "../wording.ts";
 import { type Adjustment, testFamily } from "./adjustment.ts";
-import { type CellEstimator, cellEstimator } from "./cell-estimates.ts";
+import { type CellEstimator, cellEstimator, type SumEstimator } from "./cell-estimates.ts";
 import { type Comparisons, type ContrastOptions, comparisonsOf, contrastRules, listComparisons } from "./contrasts.ts";
 import { type DfOption, dfRules, type Method, readable, requireConverged } from "./fixed-effects.ts";
 import { headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
-import { type GridCell, type GridOptions, gridRules, labelsOf, type MeansGrid, meansGrid } from "./means-grid.ts";
-import { type Nesting, nestings } from "./nested-factors.ts";
+import {
+  describeGrid,
+  type GridCell,
+  type GridDescription,
+  type GridOptions,
+  gridRules,
+  labelsOf,
+  type MeansGrid,
+  meansGrid,
+} from "./means-grid.ts";
 import { type OutcomeScale, outcomeScale, type ScaleNames } from "./outcome-scale.ts";
-import type { GridAxis } from "./reference-grid.ts";
+import {
+  type CategoryProbability,
+  ordinalMeans,
+  overallLogMeans,
+  type Response,
+  turnedBack,
+} from "./response-means.ts";
 import { alone } from "./sampling.ts";
 import { rowSpread } from "./variance-parts.ts";
-import { type Ranged, transformed, UNTESTED, type WaldTest, waldTester } from "./wald.ts";
+import { type Estimate, type Ranged, transformed, UNTESTED, type WaldTest, waldTester } from "./wald.ts";
 
 /** The options of `means`. */
 export interface MeansOptions extends GridOptions, ContrastOptions, DfOption, LevelOption {}
@@ -37,8 +51,10 @@ export interface MarginalMean extends WaldTest {
   value?: number;
   /** The level of `by`, if there is one. */
   by: string | null;
-  /** The mean turned back to the outcome's scale, from a link or from a logged outcome. */
-  response?: (Ranged & { se: number }) | null;
+  /** The mean turned back to the outcome's scale, from a link or from a logged outcome. It counts any extra zeros. */
+  response?: Response | null;
+  /** For an ordinal outcome. */
+  probabilities?: CategoryProbability[];
 }
 
 /** A weighted sum of means, with its p-value and interval adjusted within its level of `by`. */
@@ -48,22 +64,15 @@ export interface Contrast extends WaldTest {
   first: string | null;
   second: string | null;
   by: string | null;
-  /** The difference as a ratio of odds, of rates or of geometric means. */
-  ratio?: Ranged | null;
+  /** The difference as a ratio of odds, of rates or of geometric means; with a part for zeros, of the whole means. */
+  ratio?: (Ranged & { p: number }) | null;
   /** For a Gaussian model's means: the estimate over `rowSd`. */
   d?: number | null;
   dInterval?: { lower: number; upper: number } | null;
 }
 
 /** What `means` returns. */
-export interface Means extends ModelHeading, Method {
-  of: string[];
-  by: string[];
-  trend: string | null;
-  /** The columns that were averaged over, and those that were held at one value. */
-  averaged: string[];
-  held: { name: string; value: string }[];
-  nested: Nesting[];
+export interface Means extends ModelHeading, Method, GridDescription {
   comparisons: Comparisons;
   /** The weights of the planned contrasts. */
   weights: ContrastOptions["contrast"] | null;
@@ -79,6 +88,7 @@ export interface Means extends ModelHeading, Method {
 
 /** What all the levels of `by` share. `scale` is null where nothing is turned back. */
 interface Setting {
+  model: Model;
   options: ContrastOptions;
   grid: MeansGrid;
   estimator: CellEstimator;
@@ -86,12 +96,6 @@ interface Setting {
   level: number;
   scale: OutcomeScale | null;
   spread: { sd: number; df: number } | null;
-}
-
-/** The mean turned back, with its SE by the delta method. */
-function turnedBack({ inverse, slope }: OutcomeScale, mean: WaldTest): MarginalMean["response"] {
-  const range = transformed(mean, inverse);
-  return range && { ...range, se: (mean.se as number) * slope(mean.estimate as number) };
 }
 
 /** d has the variance (se/s)² + d²/2ν for an SD s on ν df, and its interval spans as many SEs as the difference's. */
@@ -104,22 +108,34 @@ function effectSize({ estimate, se, upper }: WaldTest, { sd, df }: { sd: number;
 
 /** The means within one level of `by`, and their comparisons. */
 function compareWithin(setting: Setting, cells: GridCell[]): { means: MarginalMean[]; contrasts: Contrast[] } {
-  const { options, grid, estimator, adjust, level, scale, spread } = setting;
-  const estimate = estimator(cells);
+  const { model, options, grid, estimator, adjust, level, scale, spread } = setting;
+  const estimate = estimator.linear(cells);
+  // What is turned back: the linear predictor or, with a part for zeros, the log of the whole mean.
+  const overall = scale && model.zero ? overallLogMeans(model, estimator, cells) : null;
   const { labels, by } = labelsOf(grid, cells);
   const values = grid.of.length === 1 ? grid.of[0].values : null;
   const tester = waldTester(level);
+  const tested = (found: Estimate | null): WaldTest => (found ? tester(found) : UNTESTED);
+  const ordinal = scale && model.thresholds && ordinalMeans(model, estimator, cells, tester);
   const means = labels.map((label, i): MarginalMean => {
-    const found = estimate(alone(i));
-    const test = found ? tester(found) : UNTESTED;
+    const test = tested(estimate(alone(i)));
     const value = values && { value: values[cells[i].places[0]] };
-    return { level: label, ...value, by, ...test, ...(scale && { response: turnedBack(scale, test) }) };
+    const response = scale && { response: turnedBack(scale, overall ? tested(overall(alone(i))) : test) };
+    return { level: label, ...value, by, ...test, ...(ordinal ? ordinal[i] : response) };
   });
   const comparisons = listComparisons(options, grid.of, cells, labels);
-  const estimates = comparisons.map(({ sum }) => estimate(sum));
-  const contrasts = testFamily(estimates, adjust, level).map((test, i): Contrast => {
+  const testAll = (estimateOf: SumEstimator) =>
+    testFamily(
+      comparisons.map(({ sum }) => estimateOf(sum)),
+      adjust,
+      level,
+    );
+  const tests = testAll(estimate);
+  const ratioTests = overall ? testAll(overall) : tests;
+  const contrasts = tests.map((test, i): Contrast => {
     const { label, first, second } = comparisons[i];
-    const ratio = scale?.names.ratio && { ratio: transformed(test, scale.ratio) };
+    const range = scale && transformed(ratioTests[i], scale.ratio);
+    const ratio = scale?.names.ratio && { ratio: range && { ...range, p: ratioTests[i].p as number } };
     return { label, first, second, by, ...test, ...ratio, ...(spread && effectSize(test, spread)) };
   });
   return { means, contrasts };
@@ -152,28 +168,22 @@ export function means(fitted: Model, options: MeansOptions = {}): Means {
   const reading = readable(fitted, options);
   const { model } = reading;
   requireConverged(model);
-  if (model.coefficients.length === 0)
+  if (model.coefficients.length === 0 && !model.thresholds)
     throw new OckhamError("not-estimable", "The model has no fixed effects, and so no means.");
   const scale = outcomeScale(model);
   const slopes = grid.trend !== null;
   const spread = isLinear(model) && !slopes ? rowSpread(model) : null;
   const estimator = cellEstimator(reading);
-  const setting = { options, grid, estimator, adjust, level, scale: slopes ? null : scale, spread };
+  const setting = { model, options, grid, estimator, adjust, level, scale: slopes ? null : scale, spread };
   const groups = grid.groups.map((cells) => compareWithin(setting, cells));
   const [all, contrasts] = [groups.flatMap((own) => own.means), groups.flatMap((own) => own.contrasts)];
 
   const { notes, ...heading } = headingOf(model);
   notes.push(...grid.notes, ...weightNotes(options));
   if ([all, contrasts].some((tests) => tests.some(({ estimate }) => estimate === null))) notes.push(blankNote(model));
-  const names = (axes: GridAxis[]): string[] => axes.map(({ name }) => name);
   return {
     ...heading,
-    of: names(grid.of),
-    by: names(grid.by),
-    trend: grid.trend,
-    averaged: names(grid.others.filter(({ labels }) => labels.length > 1)),
-    held: grid.others.flatMap(({ name, labels }) => (labels.length === 1 ? { name, value: labels[0] } : [])),
-    nested: nestings([...grid.of, ...grid.by, ...grid.others].map(({ name, nest }) => [name, nest])),
+    ...describeGrid(grid),
     ...{ comparisons, weights: options.contrast ?? null, adjust, level, ...reading.method },
     ...{ scale: scale?.names ?? null, rowSd: spread?.sd ?? null, means: all, contrasts, notes },
   };

@@ -2,7 +2,7 @@
 
 import type { Model } from "../fit/model.ts";
 import { type Expression, spell } from "../formula/expression.ts";
-import { familyOf, linkOf, ratioName } from "../formula/family.ts";
+import { familyOf, isLinear, linkOf, ratioName } from "../formula/family.ts";
 
 /** What the numbers of a result are called on the two scales. */
 export interface ScaleNames {
@@ -55,7 +55,7 @@ function loggedScale(node: Expression): OutcomeScale | null {
 export function outcomeScale({ design }: Model): OutcomeScale | null {
   if (design.link === "identity") return loggedScale(design.parsed.outcome.expression);
   const { scale, inverse, slope } = linkOf(design);
-  const { mean, normal } = familyOf(design);
-  const names = { link: scale, mean: mean ?? (normal ? "Geometric mean" : "Mean"), ratio: ratioName(design) };
+  const { mean } = familyOf(design);
+  const names = { link: scale, mean: mean ?? (isLinear(design) ? "Geometric mean" : "Mean"), ratio: ratioName(design) };
   return { names: { ...names, outcome: design.outcomeName }, inverse, slope, ratio: Math.exp };
 }

@@ -9,7 +9,7 @@ import { designFrame, designTable } from "../formula/rows.ts";
 import { is } from "../options.ts";
 import { meanOf } from "../sums.ts";
 import { type Column, numberColumn, takeRows } from "../table/column.ts";
-import { matchName } from "../table/names.ts";
+import { matchName, spreadNames } from "../table/names.ts";
 import { Table } from "../table/table.ts";
 import { listed, nearestName, quoted } from "../wording.ts";
 import { type Nest, nestsOf, weightsWithin } from "./nested-factors.ts";
@@ -31,9 +31,9 @@ export type GridValues = Readonly<Record<string, number | string | readonly (num
 
 export const gridValuesRule = is.mappingOf(is.oneOrMore(is.either(is.number, is.text)));
 
-/** The columns that the fixed terms and the offsets read. */
+/** The columns that the fixed terms, any part for zeros and the offsets read. */
 function gridPredictors(design: Design): Predictor[] {
-  const predictors = predictorsOf(design);
+  const predictors = predictorsOf({ ...design, terms: [...design.terms, ...(design.zero?.terms ?? [])] });
   const frame = designFrame(design);
   const offsets = columnsOf(design.parsed.offsets.map(({ expression }) => expression));
   const others = offsets.filter((name) => !predictors.some((predictor) => predictor.name === name));
@@ -83,7 +83,7 @@ function gridAxis(design: Design, predictor: Predictor, compared: boolean, chose
     if (wanted) return covariateAxis(name, [...new Set(wanted.map((value) => chosenNumber(name, value)))]);
     return covariateAxis(name, compared ? probedValues(predictor.values) : [meanOf(predictor.values)]);
   }
-  const labels = wanted ? [...new Set(wanted.map(String))] : levels;
+  const labels = wanted ? [...new Set(spreadNames(wanted.map(String), levels))] : levels;
   const unknown = wanted && labels.find((label) => !levels.includes(label));
   if (unknown !== undefined) {
     throw new OckhamError(
@@ -101,6 +101,8 @@ function gridAxis(design: Design, predictor: Predictor, compared: boolean, chose
 /** A design's predictors, which a user's names pick out, and an axis for each. */
 export interface Axes {
   find(name: string): Predictor;
+  /** Those of a list option, whose items may be names joined by spaces. */
+  findAll(names: string | readonly string[] | undefined): Predictor[];
   /** In the order of the formula. Those that are `compared` have several values even if they are covariates. */
   make(at: GridValues | undefined, compared?: Predictor[]): GridAxis[];
 }
@@ -110,7 +112,7 @@ export function axesOf(design: Design): Axes {
   const find = (name: string): Predictor => findPredictor(predictors, name);
   const nests = nestsOf(
     predictors.filter((predictor) => predictor.levels !== null),
-    design.terms.map((term) => columnsOf(expressionsOf([term]))),
+    [...design.terms, ...(design.zero?.terms ?? [])].map((term) => columnsOf(expressionsOf([term]))),
   );
   const make: Axes["make"] = (at = {}, compared = []) => {
     const chosen = new Map(Object.entries(at).map(([name, values]) => [find(name), values]));
@@ -119,7 +121,8 @@ export function axesOf(design: Design): Axes {
       nest: nests.get(predictor.name),
     }));
   };
-  return { find, make };
+  const known = predictors.map(({ name }) => name);
+  return { find, findAll: (names) => spreadNames([names ?? []].flat(), known).map(find), make };
 }
 
 export const cellCount = (axes: GridAxis[]): number => axes.reduce((count, axis) => count * axis.labels.length, 1);

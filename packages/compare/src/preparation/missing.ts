@@ -10,6 +10,9 @@ import { derived } from "./derive.ts";
 
 const columnCode = /^([\p{L}_][^=]*)=(.+)$/u;
 
+/** The column of a code such as `age=999`. */
+export const columnOfCode = (text: string): string | undefined => columnCode.exec(text)?.[1];
+
 /** PowerShell passes 9,-1 as one word with a space. Words with spaces, such as "approx 701", stay whole. */
 const spacedNumbers = /^(?:(?:[\p{L}_][^= ]*=)?[-+]?(?:[\d.]+|Inf)(?: +|$)){2,}$/u;
 
@@ -19,7 +22,7 @@ export function parseMissingCodes(text: string): string[] {
   const items = text.split(",").map((item) => item.trim());
   const codes = items.flatMap((item) => (spacedNumbers.test(item) ? item.split(/ +/) : item));
   return codes.filter(Boolean).map((item) => {
-    const name = columnCode.exec(item)?.[1];
+    const name = columnOfCode(item);
     if (name !== undefined) prefix = `${name}=`;
     return name === undefined ? prefix + item : item;
   });

@@ -59,7 +59,7 @@ function centered(column: Column, table: RowNamer): Column {
   return Number.isFinite(mean) ? rescaled(column.name, values, { center: mean, scale: 1 }) : column;
 }
 
-function rescaled(name: string, values: Float64Array, scaling: NonNullable<Column["scaling"]>): Column {
+export function rescaled(name: string, values: Float64Array, scaling: NonNullable<Column["scaling"]>): Column {
   const scores = new Float64Array(values.length);
   for (let row = 0; row < scores.length; row++) scores[row] = (values[row] - scaling.center) / scaling.scale;
   return { ...numberColumn(name, scores), scaling };

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fit, fitted, predict, randomEffects, readTable, residuals } from "../../src/index.ts";
-import { listEffects, listPredictions } from "../../src/internal.ts";
+import { listPredictions } from "../../src/inference/index.ts";
+import { listEffects } from "../../src/internal.ts";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
 const table = await readTable(fixture("trials.csv"));

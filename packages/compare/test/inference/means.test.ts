@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { fit, means, meansDocument, prepare, render } from "../../src/index.ts";
+import { fit, johnsonNeyman, johnsonNeymanDocument, means, meansDocument, prepare, render } from "../../src/index.ts";
+import predictions from "./fixtures/predictions.json";
 import { codes, expectClose, reading, reference, wider } from "./reference.ts";
 
 const { data } = reference;
@@ -154,4 +155,45 @@ test.each([
   [{ of: "a", interaction: true }, /two or more columns/],
 ])("refuses bad options (%#)", (options, message) => {
   expect(() => means(slopes, options)).toThrow(message);
+});
+
+const outcomes = { ...data, ...predictions.columns };
+
+test("an ordinal outcome's latent means, mean categories and probabilities are emmeans's", () => {
+  const found = means(fit(outcomes, "rating ~ a + x", { family: "ordinal" }), { of: "a" }).means;
+  const categories = found.map(({ response }) => response);
+  const probabilities = found.flatMap((mean) => mean.probabilities);
+  const { rows: _, ...expected } = predictions.ordinal;
+  expectClose({ latent: found, categories, probabilities }, expected, 1e-4);
+});
+
+test.each(["zero", "hurdle"])("means on the outcome's scale count the %s part, and so do their ratios", (part) => {
+  const result = means(fit(outcomes, `visits ~ b + x; ${part} ~ b`, { family: "poisson" }), { of: "b" });
+  const [first, second] = result.means.map(({ response }) => response);
+  expectClose([first, second], predictions[part].means, 1e-4);
+  expectClose(result.contrasts[0].ratio.estimate, first.estimate / second.estimate, 1e-9);
+});
+
+test("Johnson and Neyman's limits are the roots of their quadratic", async () => {
+  const result = johnsonNeyman(fit(data, "count ~ w * x"), { trend: "w", moderator: "x" });
+  const limits = result.effects[0].regions.slice(1).map(({ from }) => from);
+  expectClose(limits, predictions.boundaries, 1e-5);
+  expect(await render(johnsonNeymanDocument(result), "html")).not.toMatch(/NaN|undefined|null/);
+  expect(() => johnsonNeyman(fit(data, "count ~ w + x"), { trend: "w", moderator: "x" })).toThrow(
+    /Add its interaction/,
+  );
+});
+
+test("at the limit of a difference's region, its test on Satterthwaite's df has p = .05", () => {
+  const options = { of: "a", versus: "a1" };
+  const [{ regions }] = johnsonNeyman(slopes, { ...options, moderator: "x" }).effects;
+  expect(regions.length).toBeGreaterThan(1);
+  for (const { from } of regions.slice(1))
+    expectClose(means(slopes, { ...options, at: { x: from }, adjust: "none" }).contrasts[0].p, 0.05, 1e-4);
+});
+
+test("names and levels may be joined by spaces, as PowerShell passes a list", () => {
+  const model = fit(data, "y ~ a * b + arm + x");
+  const spaced = means(model, { of: ["a b"], by: "arm x", at: { a: ["a1 a3"] } });
+  expect(spaced).toEqual(means(model, { of: ["a", "b"], by: ["arm", "x"], at: { a: ["a1", "a3"] } }));
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { fit, render } from "../../src/index.ts";
-import { listPredictions, longPredictions, PIECE_ROWS, predictionDocument, renderPieces } from "../../src/internal.ts";
+import { fit, listPredictions, predictionDocument, render } from "../../src/index.ts";
+import { longPredictions, PIECE_ROWS, renderPieces } from "../../src/internal.ts";
 
 /** The second piece has no outcomes, and must still have their columns. */
 const y = Float64Array.from({ length: PIECE_ROWS + 3 }, (_, i) => (i < PIECE_ROWS ? Math.sin(i * i) : Number.NaN));

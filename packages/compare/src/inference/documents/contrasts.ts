@@ -54,6 +54,14 @@ function weightSentences({ weights, means }: Means): string[] {
   ];
 }
 
+/** What the link scale describes, where the zeros have a part of their own. */
+export function partSentence({ zeroPart }: Means): string[] {
+  return only(
+    zeroPart,
+    `These are of the main part alone, and leave out the ${zeroPart === "zero" ? "extra zeros" : "hurdle"}.`,
+  );
+}
+
 function differenceTable(result: Means): Block {
   const { caption, label } = WORDS[result.comparisons];
   const estimate = label === "Pair" ? "Difference" : "Estimate";
@@ -62,7 +70,7 @@ function differenceTable(result: Means): Block {
     caption,
     columns: [...byColumns(result), { label }, ...testColumns(result, estimate)],
     rows: result.contrasts.map((contrast) => [...byCells(contrast), contrast.label, ...testCells(result, contrast)]),
-    footnote: [...weightSentences(result), adjustmentSentence(result)].join(" "),
+    footnote: [...weightSentences(result), ...partSentence(result), adjustmentSentence(result)].join(" "),
   };
 }
 
@@ -74,9 +82,9 @@ function ratioLabel({ label, first, second }: Contrast, { comparisons }: Means):
 function ratioTable(result: Means): Block[] {
   const name = result.scale?.ratio;
   const rows = result.contrasts.flatMap((contrast) => {
-    const { ratio, p } = contrast;
+    const { ratio } = contrast;
     return ratio
-      ? [[...byCells(contrast), ratioLabel(contrast, result), ratio.estimate, ratio.lower, ratio.upper, p]]
+      ? [[...byCells(contrast), ratioLabel(contrast, result), ratio.estimate, ratio.lower, ratio.upper, ratio.p]]
       : [];
   });
   if (!name || rows.length === 0) return [];
@@ -85,7 +93,18 @@ function ratioTable(result: Means): Block[] {
   const { label: key } = WORDS[result.comparisons];
   const columns = [...byColumns(result), { label: key }, estimateColumn(label), ...LIMIT_COLUMNS, P_COLUMN];
   const caption = ofRatios ? `Ratios of ${name.toLowerCase()}s` : `${name}s`;
-  return [{ kind: "table", caption, columns, rows, footnote: adjustmentSentence(result) }];
+  return [
+    {
+      kind: "table",
+      caption,
+      columns,
+      rows,
+      footnote: [
+        ...only(result.zeroPart, "They compare the whole means, zeros included."),
+        adjustmentSentence(result),
+      ].join(" "),
+    },
+  ];
 }
 
 function effectSizeTable(result: Means): Block[] {

@@ -1,8 +1,9 @@
 /** Marginal means, or simple slopes, and their comparisons as a document. */
 import { estimateColumn } from "../../report/blocks.ts";
-import type { Block, Document, Mark } from "../../report/document.ts";
+import type { Block, Document, Mark, TableColumn } from "../../report/document.ts";
 import { formatList, levelText } from "../../report/format.ts";
 import type { Means } from "../means.ts";
+import type { GridDescription } from "../means-grid.ts";
 import {
   dfSentence,
   forestMarks,
@@ -14,7 +15,7 @@ import {
   testCells,
   testColumns,
 } from "./common.ts";
-import { byCells, byColumns, contrastBlocks, panelOf } from "./contrasts.ts";
+import { byCells, byColumns, contrastBlocks, panelOf, partSentence } from "./contrasts.ts";
 
 /** Past this number, means are plotted one a line. */
 const MOST_ACROSS = 12;
@@ -24,7 +25,7 @@ function subject({ trend, outcome }: Means): string {
 }
 
 /** How the other columns were treated. */
-export function gridSentences({ averaged, held, nested }: Pick<Means, "averaged" | "held" | "nested">): string[] {
+export function gridSentences({ averaged, held, nested }: GridDescription): string[] {
   return [
     ...only(averaged.length, `Averaged with equal weights over ${formatList(averaged)}.`),
     ...nestingSentences(nested),
@@ -48,6 +49,8 @@ function meansTable(result: Means): Block {
     footnote: [
       ...gridSentences(result),
       ...only(result.scale, `On the ${result.scale?.link} scale.`),
+      ...only(result.means[0].probabilities, "Zero is the mean of the thresholds."),
+      ...partSentence(result),
       `Lower and Upper bound the ${levelText(result.level)} confidence interval.`,
       ...dfSentence(result),
     ].join(" "),
@@ -57,6 +60,7 @@ function meansTable(result: Means): Block {
 function responseTable(result: Means): Block[] {
   const { scale, trend, of, means, mixed } = result;
   if (!scale || trend !== null) return [];
+  const footnote = `Transformed back after averaging.${mixed ? " They are for a cluster whose random effects are zero." : ""}`;
   const table: Block = {
     kind: "table",
     caption: `Marginal means of ${scale.outcome} on the response scale`,
@@ -65,9 +69,27 @@ function responseTable(result: Means): Block[] {
       ...[...byCells(mean), mean.level],
       ...(["estimate", "se", "lower", "upper"] as const).map((field) => mean.response?.[field] ?? null),
     ]),
-    footnote: `Transformed back after averaging.${mixed ? " They are for a cluster whose random effects are zero." : ""}`,
+    footnote: [...only(result.zeroPart, "They count the zeros."), footnote].join(" "),
   };
-  return [table];
+  const rows = means.flatMap((mean) =>
+    (mean.probabilities ?? []).map(({ category, estimate, se, lower, upper }) => [
+      ...byCells(mean),
+      mean.level,
+      category,
+      estimate,
+      se,
+      lower,
+      upper,
+    ]),
+  );
+  const shares = ["Probability", SE_COLUMN.label, "Lower", "Upper"].map(
+    (label): TableColumn => ({ label, format: "proportion" }),
+  );
+  const columns = [...byColumns(result), { label: of.join(", ") }, { label: scale.outcome }, ...shares];
+  return [
+    table,
+    ...only<Block>(rows.length, { kind: "table", caption: "Probabilities of the categories", columns, rows, footnote }),
+  ];
 }
 
 function valueLabel({ trend, scale, outcome }: Means): string {

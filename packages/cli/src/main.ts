@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["fit", () => import("./commands/fit.ts")],
   ["build", () => import("./commands/build.ts")],
   ["select", () => import("./commands/select.ts")],
+  ["reduce", () => import("./commands/reduce.ts")],
   ["terms", () => import("./commands/terms.ts")],
   ["means", () => import("./commands/means.ts")],
   ["check", () => import("./commands/check.ts")],

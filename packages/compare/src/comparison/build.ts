@@ -14,7 +14,7 @@ import { checkOptions, invalidOption, is, type OptionRules } from "../options.ts
 import { sumOf } from "../sums.ts";
 import { type Data, type Table, toTable } from "../table/table.ts";
 import { quoted } from "../wording.ts";
-import { Candidates, isUnfittable, oneRuleFor } from "./candidates.ts";
+import { Candidates, ifFittable, oneRuleFor } from "./candidates.ts";
 import { type CompareOptions, detailsOf, verdictOptionRules } from "./compare.ts";
 import { remlRefusal } from "./guards.ts";
 import { testPair } from "./pair-test.ts";
@@ -167,16 +167,14 @@ function climb(designOf: (formula: string) => Design, groups: string[], options:
   const addFixed = (stage: BuildStep["stage"], terms: string[]) =>
     attempt(stage, { ...current, fixed: [...current.fixed, ...terms] });
   const addSlope = (level: number, { text }: SortedPredictor) => {
-    try {
-      attempt("slope", { ...current, slopes: current.slopes.with(level, [...current.slopes[level], text]) });
-    } catch (error) {
-      if (!isUnfittable(error)) throw error;
-      const where = groups.length > 1 ? ` by ${empty.random[level].group.name}` : "";
-      notes.push({
-        code: "step-skipped",
-        message: `The random slope of ${text}${where} was not tested. ${error.message}`,
-      });
-    }
+    const slopes = current.slopes.with(level, [...current.slopes[level], text]);
+    const error = ifFittable(() => attempt("slope", { ...current, slopes }));
+    if (!(error instanceof OckhamError)) return;
+    const where = groups.length > 1 ? ` by ${empty.random[level].group.name}` : "";
+    notes.push({
+      code: "step-skipped",
+      message: `The random slope of ${text}${where} was not tested. ${error.message}`,
+    });
   };
   const kept = levels.map((predictors, level) => {
     const terms = predictors.map(({ text }) => text);

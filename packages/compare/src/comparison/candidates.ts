@@ -7,6 +7,7 @@ import { needsQuadrature, sharedQuadrature } from "../fit/quadrature.ts";
 import type { Design } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
 import { ZERO_CHI_SQUARE } from "../inference/likelihood-ratio.ts";
+import { type Criterion, criterionTable, criterionValue, type Sample } from "./criteria.ts";
 import { type Nesting, nesting, rememberingCovariances, startFrom } from "./nesting.ts";
 
 /** How all the models of a comparison are fitted. */
@@ -29,9 +30,14 @@ const UNFITTABLE = [
   "invalid-quadrature",
 ];
 
-/** Whether an error shows only that these data cannot support a candidate. */
-export function isUnfittable(error: unknown): error is OckhamError {
-  return error instanceof OckhamError && UNFITTABLE.includes(error.code);
+/** What `work` gives, or its error if that shows only that these data cannot support a candidate. */
+export function ifFittable<T>(work: () => T): T | OckhamError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof OckhamError && UNFITTABLE.includes(error.code)) return error;
+    throw error;
+  }
 }
 
 /** The rule that some fits have in common, or else the finest that one of them needs and all can have. */
@@ -160,6 +166,12 @@ export class Candidates {
     if (model.design === design && (isLinear(model) || model.random.length === 0)) return model;
     const search = { start: model.whitenedCovariances, whitened: true, screen: false };
     return fitDesign(design, { ...this.estimator, ...search, reml: model.reml });
+  }
+
+  /** A candidate's criterion. One that is more than a penalty is defined for the ML fit. */
+  criterion(name: Criterion, place: number, sample: Sample): number | null {
+    const computed = "compute" in criterionTable[name];
+    return criterionValue(name, computed ? this.fittedBy(place, false) : this.models[place], sample);
   }
 
   /** A Gaussian model by ML or by REML, whichever the comparison itself uses. */

@@ -9,7 +9,7 @@ import { sumOf } from "../sums.ts";
 import { type Candidates, devianceSlack } from "./candidates.ts";
 import { partsBeyond } from "./changes.ts";
 import { distinctGroupings } from "./clustering.ts";
-import { type Criterion, type CriterionEntry, criterionTable, criterionValue, sampleOf } from "./criteria.ts";
+import { type Criterion, type CriterionEntry, criterionTable, sampleOf } from "./criteria.ts";
 import { defaultName, modelNames, type Named } from "./names.ts";
 import type { Best, ComparisonHeading, ModelSupport, PairTest } from "./result.ts";
 
@@ -43,9 +43,7 @@ export function comparedModels(
   });
   for (const name of [...standardCriteria, ...further]) {
     const entry = criterionTable[name];
-    const values = models.map((model, place) =>
-      criterionValue(name, "compute" in entry ? candidates.fittedBy(place, false) : model, sample),
-    );
+    const values = models.map((_, place) => candidates.criterion(name, place, sample));
     const complete = values.every((value) => value !== null);
     const least = Math.min(...(values as number[]));
     const weights = values.map((value) => Math.exp((least - (value as number)) / 2));
@@ -127,7 +125,7 @@ export function testNotes(tests: readonly PairTest[], named: readonly Named[]): 
   note(
     "conservative",
     ({ rankLost, verdict }) => (rankLost ?? 0) > 1 && verdict.test === "lrt",
-    "Several variances are tested at zero at once, so p is conservative (too large). --bootstrap 1000 corrects it.",
+    "Several parameters are tested at the edge of their range at once, so p is conservative (too large). --bootstrap 1000 corrects it.",
   );
   note(
     "no-test",

@@ -61,7 +61,7 @@ export const testTable = {
     tail: (chisq, { df, rankLost }) => likelihoodRatio(chisq, df, rankLost).pBoundary,
     apa: (pair) => labelledChiSquare(pair, "boundary-corrected", pair.pBoundary),
     method: () =>
-      sentence`Because a variance cannot be negative, boundary-corrected ${P} values were taken from an equal mixture of χ² distributions with ${DF} and ${DF} − 1 degrees of freedom.`,
+      sentence`Where a parameter was tested at the edge of its range, boundary-corrected ${P} values were taken from an equal mixture of χ² distributions with ${DF} and ${DF} − 1 degrees of freedom.`,
   },
   lrt: {
     label: "χ² test",

@@ -155,9 +155,9 @@ export function printParts({ residual, sigma, zero }: Parts): string[] {
   ].filter((part) => part !== null);
 }
 
-/** The formula written out term by term. */
-export function printFormula(formula: Formula): string {
-  const others = [...formula.offsets.map((offset) => `offset(${offset.text})`), ...formula.random.map(printRandomTerm)];
+/** The formula written out term by term, with its own random terms or with others. */
+export function printFormula(formula: Formula, random = formula.random.map(printRandomTerm)): string {
+  const others = [...formula.offsets.map((offset) => `offset(${offset.text})`), ...random];
   return [`${formula.outcome.text} ~ ${[printTerms(formula), ...others].join(" + ")}`, ...printParts(formula)].join(
     "; ",
   );

@@ -63,3 +63,42 @@ export interface Selection extends ComparisonHeading, FamilyFields {
   details: Summary | null;
   notes: Note[];
 }
+
+/** A model on the way down from the maximal one. */
+export interface ReducedModel {
+  formula: string;
+  parameters: number;
+  deviance: number;
+  singular: boolean;
+}
+
+/** One simpler model, weighed against the model that stood before it. */
+export interface ReductionStep extends ReducedModel {
+  kind: "correlations" | "effect";
+  /** What it lacks, in words. */
+  removed: string;
+  chisq: number | null;
+  df: number | null;
+  p: number | null;
+  /** Whether `p` is the boundary test's. Otherwise it is the plain χ² tail. */
+  boundary: boolean;
+  /** The change in the criterion, where one decides. A negative change favours the step. */
+  change: number | null;
+  dropped: boolean;
+}
+
+/** What `reduce` returns. Its own formula, parameters and deviance are the final model's. */
+export interface Reduction extends ComparisonHeading, FamilyFields, ReducedModel {
+  by: "test" | Criterion;
+  /** Null where a criterion decides. */
+  alpha: number | null;
+  /** Where the search started. */
+  maximal: ReducedModel;
+  /** The steps that were taken, in order. */
+  steps: ReductionStep[];
+  /** The further steps from the final model, which were refused. */
+  retained: ReductionStep[];
+  /** The final model on its own, by REML if it is a Gaussian mixed model and ML was not asked for. */
+  details: Summary | null;
+  notes: Note[];
+}

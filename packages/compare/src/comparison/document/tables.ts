@@ -127,7 +127,7 @@ export function nestedTable(models: readonly Named[], pairs: readonly PairTest[]
   const ranked = [
     has("bootstrap") ? sentence`the bootstrap ${p}` : [],
     has("f") ? sentence`the ${F} test${satterthwaite ? " (Satterthwaite, on the REML fit)" : ""}` : [],
-    has("pBoundary") ? sentence`the boundary ${p}, which allows for a variance tested at zero` : [],
+    has("pBoundary") ? sentence`the boundary ${p}, which allows for a parameter tested at the edge of its range` : [],
   ].filter(({ length }) => length > 0);
   const rule = ranked.flatMap((spans, place) => (place > 0 ? [", or else on ", ...spans] : spans));
   const footnote = joined([

@@ -6,4 +6,6 @@ export * from "./linalg/exports";
 export * from "./math/exports";
 export * from "./memory/exports";
 export * from "./mixed/exports";
+export * from "./optimize/exports";
+export * from "./residual/exports";
 export * from "./simulate/exports";

@@ -51,5 +51,5 @@ export type ${name.text} = (typeof ${constant})[number];`;
 }
 
 function words(name) {
-  return name.split(/(?<=.)(?=[A-Z])|(?<=[a-z])(?=\d)/);
+  return name.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z])(?=\d)/);
 }

@@ -32,4 +32,15 @@ export interface RandomColumns {
   columns: (Float64Array | null)[];
   /** False for `||`, whose covariance matrix is diagonal. */
   correlated: boolean;
+  /** What ties its variances and covariances together, if anything does. */
+  structure?: TermStructure;
+}
+
+/** Σ = S·C·S, where S holds the SDs and C has one correlation, or none. */
+export interface TermStructure {
+  kind: "diag" | "cs" | "ar1";
+  /** Whether all the effects have one SD. */
+  homogeneous: boolean;
+  /** The term's columns in order of time. */
+  order: Int32Array;
 }

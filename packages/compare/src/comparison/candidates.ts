@@ -6,9 +6,10 @@ import type { Model } from "../fit/model.ts";
 import { needsQuadrature, sharedQuadrature } from "../fit/quadrature.ts";
 import type { Design } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { ZERO_CHI_SQUARE } from "../inference/likelihood-ratio.ts";
 import { type Criterion, criterionTable, criterionValue, type Sample } from "./criteria.ts";
-import { type Nesting, nesting, rememberingCovariances, startFrom } from "./nesting.ts";
+import { covarianceNesting, type Nesting, nesting, rememberingCovariances, startFrom } from "./nesting.ts";
 
 /** How all the models of a comparison are fitted. */
 export interface Estimator {
@@ -24,6 +25,7 @@ export function devianceSlack(deviance: number): number {
 
 const UNFITTABLE = [
   "unidentified-random-effects",
+  "invalid-residual",
   "not-converged",
   "too-many-parameters",
   "too-large",
@@ -83,9 +85,9 @@ export class Candidates {
     return this.nestings.get(key) ?? null;
   }
 
-  /** Whether two nested models have random parts that contain each other. */
+  /** Whether two nested models have covariances that contain each other. */
   sameRandomPart(smaller: number, larger: number): boolean {
-    return this.covariancesWithin(this.models[larger].design.random, this.models[smaller].design.random) !== null;
+    return covarianceNesting(this.models[larger].design, this.models[smaller].design, this.covariancesWithin) !== null;
   }
 
   /**
@@ -107,7 +109,7 @@ export class Candidates {
     const { design, deviance, converged } = this.models[larger];
     const behind = !converged || this.models[smaller].deviance < deviance - ZERO_CHI_SQUARE;
     const inside =
-      design.random.length > 0 && behind && this.models[smaller].converged && this.nesting(smaller, larger);
+      hasVarianceParameters(design) && behind && this.models[smaller].converged && this.nesting(smaller, larger);
     if (!inside) return false;
     const start = startFrom(inside, design, this.models[smaller].relativeCovariances);
     const again = this.fit(design, { start, screen: false });

@@ -3,7 +3,8 @@ import { liesWithin, sameClusters } from "../formula/clusters.ts";
 import type { Design, Grouping } from "../formula/design.ts";
 
 function groupingsOf(design: Design): Grouping[] {
-  return design.random.map(({ group }) => group);
+  const groupings = design.random.map(({ group }) => group);
+  return design.residual?.block ? [...groupings, design.residual.block] : groupings;
 }
 
 /** Each partition of the rows once, under the first name that it has: `a:b` and `b:a` are one. */

@@ -7,6 +7,7 @@ import type { Model } from "../fit/model.ts";
 import { buildDesigns } from "../formula/build-designs.ts";
 import type { Design } from "../formula/design.ts";
 import { type FamilyChoice, isLinear } from "../formula/family.ts";
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
 import { checkOptions, invalidOption, is, type OptionRules } from "../options.ts";
@@ -220,7 +221,7 @@ export function detailsOf(
 ): Summary | null {
   const { reml, details = true, profile = false } = options;
   if (!details) return null;
-  return summarize(candidates.forReport(place, design, reml ?? (isLinear(design) && design.random.length > 0)), {
+  return summarize(candidates.forReport(place, design, reml ?? (isLinear(design) && hasVarianceParameters(design))), {
     profile,
   });
 }

@@ -1,26 +1,33 @@
 /** A model's random part as blocks of correlated effects, and the inner products of the matrices that they give y. */
 import type { Clusters, RandomColumns } from "@ockham/core-wasm";
+import type { EffectColumns } from "../fit/row-covariance.ts";
 import { crossClusters, rowsByCluster } from "../formula/clusters.ts";
 import { addScaled, identity, transpose } from "../inference/matrix.ts";
 import { dot } from "../sums.ts";
 
 /** Effects whose covariance matrix is free: a whole `|` term, or one column of a `||` term. */
-export interface CovarianceBlock {
-  group: Clusters;
-  columns: (Float64Array | null)[];
-  /** Where the covariance of two of its columns lies in a model's `relativeCovariances`. */
-  entry(a: number, b: number): number;
-}
+export type CovarianceBlock = EffectColumns;
 
-export function covarianceBlocks(terms: readonly RandomColumns[]): CovarianceBlock[] {
+/** A structure is taken for a free matrix. With `merged`, levels that share one variance are an intercept for each. */
+export function covarianceBlocks(terms: readonly RandomColumns[], merged = true): CovarianceBlock[] {
   let end = 0;
-  return terms.flatMap(({ group, columns, correlated }): CovarianceBlock[] => {
+  return terms.flatMap(({ group, columns, correlated, structure }): CovarianceBlock[] => {
     const size = columns.length;
     const start = end;
     end += size * size;
     if (correlated) return [{ group, columns, entry: (a, b) => start + a * size + b }];
+    const cells = merged && structure ? cellsOf(group, columns) : null;
+    if (cells) return [{ group: cells, columns: [null], entry: () => start }];
     return columns.map((column, a) => ({ group, columns: [column], entry: () => start + a * size + a }));
   });
+}
+
+/** The clusters by level, if the columns are those of a factor's levels. */
+function cellsOf(group: Clusters, columns: RandomColumns["columns"]): Clusters | null {
+  const codes = group.codes.map((_, row) => columns.findIndex((values) => values?.[row] !== 0));
+  const isLevel = (values: Float64Array | null, level: number) =>
+    values?.every((value, row) => value === Number(codes[row] === level));
+  return !codes.includes(-1) && columns.every(isLevel) ? crossClusters(group, { codes, count: columns.length }) : null;
 }
 
 /** A block with orthogonal columns of mean square 1, so that units and origins cost no digits. */

@@ -12,6 +12,7 @@ import {
   whitened,
 } from "./covariance-blocks.ts";
 import { sameValues } from "./fixed-span.ts";
+import { withinStructures } from "./structured-span.ts";
 
 /** How a smaller model sits inside a larger one. */
 export interface Nesting {
@@ -19,6 +20,11 @@ export interface Nesting {
   map: { from: number; to: number; weight: number }[];
   /** How many dimensions the larger model's covariance matrices lose where they equal the smaller model. */
   rankLost: number;
+  /**
+   * Where the larger model has a residual part: its parameters that reproduce the smaller's relative covariances, and
+   * its σ² over the smaller's, by which the entries of `map` are to be divided.
+   */
+  residual?(covariances: Float64Array): { variance: number; parameters: Float64Array } | null;
 }
 
 /** Shares of a squared length: what a matrix may have outside a span, and what makes a direction of the span count. */
@@ -30,10 +36,19 @@ const ALTERNATIONS = 4;
 
 /** Null unless `larger` contains `smaller`. */
 export function covariancesWithin(smaller: readonly RandomColumns[], larger: readonly RandomColumns[]): Nesting | null {
-  const [inner, outer] = [covarianceBlocks(smaller), covarianceBlocks(larger)];
-  return (
-    byIdenticalColumns(inner, outer) ?? (outer.length > 0 ? bySpan(inner.map(whitened), outer.map(whitened)) : null)
-  );
+  return blocksWithin(covarianceBlocks(smaller), smaller, larger);
+}
+
+/** The same for some of `smaller`'s blocks. */
+export function blocksWithin(
+  inner: CovarianceBlock[],
+  smaller: readonly RandomColumns[],
+  larger: readonly RandomColumns[],
+): Nesting | null {
+  const outer = covarianceBlocks(larger, false);
+  const free =
+    byIdenticalColumns(inner, outer) ?? (outer.length > 0 ? bySpan(inner.map(whitened), outer.map(whitened)) : null);
+  return free && withinStructures(free, smaller, larger);
 }
 
 const columnCount = (blocks: CovarianceBlock[]) => blocks.reduce((sum, block) => sum + block.columns.length, 0);

@@ -1,4 +1,5 @@
 /** Cross-validation: how well the ML fit to all the other clusters predicts each top-level cluster, or each row. */
+
 import { leverages } from "@ockham/core-wasm";
 import { devianceOn, likeliestSigma, rowsAsUnits } from "../fit/contributions.ts";
 import { hasRepeatedRows } from "../fit/criteria.ts";
@@ -6,6 +7,7 @@ import { linearPredictor } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
 import type { Design, Grouping } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { withOnlyRows } from "../formula/rows.ts";
 import { fitIfPossible, refit } from "../inference/refit.ts";
 import { tooLarge } from "../table/limits.ts";
@@ -13,8 +15,7 @@ import { tooLarge } from "../table/limits.ts";
 /** Over all the fits of one model. */
 const MOST_ROWS_READ = 2e9;
 
-const isPlainRegression = (design: Design) =>
-  isLinear(design) && design.random.length === 0 && !design.parsed.residual && !design.sigma;
+const isPlainRegression = (design: Design) => isLinear(design) && !hasVarianceParameters(design);
 
 export function requireCrossValidation(design: Design, units: Grouping | null): void {
   if ((units || !isPlainRegression(design)) && design.n * (units?.count ?? design.n) > MOST_ROWS_READ) {

@@ -1,10 +1,14 @@
 /** Decides on the matrices, and not on the spelling, whether one model is a special case of another. */
+
 import { type BlockMatrix, columnSpan } from "@ockham/core-wasm";
 import { sideBySide } from "../formula/columns.ts";
 import type { Design } from "../formula/design.ts";
 import { familyOf, isLinear } from "../formula/family.ts";
+import { residualParameterCount } from "../formula/residual.ts";
 import { covariancesWithin, type Nesting } from "./covariance-span.ts";
 import { meansWithin, sameValues } from "./fixed-span.ts";
+import { withinResidual } from "./residual-span.ts";
+import { mapped } from "./structured-span.ts";
 
 export type { Nesting };
 
@@ -15,12 +19,17 @@ export type { Nesting };
 export function nesting(smaller: Design, larger: Design, randomWithin = covariancesWithin): Nesting | null {
   const boundaries = familyBoundaries(smaller, larger);
   if (boundaries === null) return null;
-  const ratio = weightRatio(smaller, larger);
-  if (ratio === null || !meansWithin(smaller, larger)) return null;
-  const random = randomWithin(smaller.random, larger.random);
-  if (!random) return null;
-  const rankLost = random.rankLost + boundaries;
-  return { map: random.map.map((entry) => ({ ...entry, weight: entry.weight * ratio })), rankLost };
+  const inside = meansWithin(smaller, larger) ? covarianceNesting(smaller, larger, randomWithin) : null;
+  return inside && { ...inside, rankLost: inside.rankLost + boundaries };
+}
+
+/** The same for the outcome's covariance alone: the weights, the random terms, and any residual or sigma part. */
+export function covarianceNesting(smaller: Design, larger: Design, randomWithin = covariancesWithin): Nesting | null {
+  if (larger.residual) return withinResidual(smaller, larger, larger.residual);
+  const ratio = residualParameterCount(smaller) > 0 ? null : weightRatio(smaller, larger);
+  const random = ratio === null ? null : randomWithin(smaller.random, larger.random);
+  if (ratio === null || !random) return null;
+  return { ...random, map: random.map.map((entry) => ({ ...entry, weight: entry.weight * ratio })) };
 }
 
 /**
@@ -51,10 +60,10 @@ function weightRatio(smaller: Design, { weights: b }: Design): number | null {
 }
 
 /** The larger model's relative covariances at which it equals a fit of the smaller. */
-export function startFrom({ map }: Nesting, larger: Design, covariances: Float64Array): Float64Array {
-  const start = new Float64Array(larger.random.reduce((sum, { columns }) => sum + columns.length ** 2, 0));
-  for (const { from, to, weight } of map) start[to] += weight * covariances[from];
-  return start;
+export function startFrom({ map, residual }: Nesting, larger: Design, covariances: Float64Array): Float64Array {
+  const terms = mapped(map, larger.random, covariances);
+  const part = residual?.(covariances);
+  return part ? Float64Array.from([...terms.map((entry) => entry / part.variance), ...part.parameters]) : terms;
 }
 
 /** `covariancesWithin` with a memory, since many candidate models have few distinct random parts. */
@@ -64,7 +73,15 @@ export function rememberingCovariances(): typeof covariancesWithin {
   const numberOf = (part: object) => numbers.get(part) ?? numbers.set(part, numbers.size).size - 1;
   return (smaller, larger) => {
     const key = [smaller, larger]
-      .map((terms) => terms.map(({ group, columns, correlated }) => [numberOf(group), numberOf(columns), correlated]))
+      .map((terms) =>
+        terms.map(({ group, columns, correlated, structure }) => [
+          numberOf(group),
+          numberOf(columns),
+          correlated,
+          structure?.kind,
+          structure?.homogeneous,
+        ]),
+      )
       .join(" in ");
     if (!verdicts.has(key)) verdicts.set(key, covariancesWithin(smaller, larger));
     return verdicts.get(key) ?? null;

@@ -1,5 +1,6 @@
 /** Tests two candidates against each other, by whichever tests suit the pair. */
 
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { sumsOfSquares } from "../inference/explained.ts";
 import { incrementalF, likelihoodRatio } from "../inference/likelihood-ratio.ts";
 import { addedEffectsF } from "./added-effects.ts";
@@ -50,7 +51,7 @@ function fTest(candidates: Candidates, smaller: number, larger: number, chisq: n
   const [inner, outer] = [candidates.models[smaller], candidates.models[larger]];
   const df1 = outer.columns.length - inner.columns.length;
   if (outer.sigma === null || df1 !== outer.parameters - inner.parameters) return null;
-  if (outer.random.length === 0) {
+  if (!hasVarianceParameters(outer.design)) {
     const f = incrementalF(chisq, df1, outer.n - outer.columns.length, outer.n, outer.sigma);
     return { ...f, r2Change: (f.sumOfSquares as number) / sumsOfSquares(outer).tss };
   }

@@ -3,6 +3,7 @@
 import { criteriaOf, observationCount, standardCriteria } from "../fit/criteria.ts";
 import type { Model } from "../fit/model.ts";
 import { familyFields, isLinear } from "../formula/family.ts";
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { sumsOfSquares } from "../inference/explained.ts";
 import type { Note } from "../notes.ts";
 import { sumOf } from "../sums.ts";
@@ -36,7 +37,7 @@ export function comparedModels(
       ...{ formula, ...familyFields(design), mixed, intercept: design.intercept, parts: partsBeyond(design, null) },
       ...criteriaOf(model),
       ...{ converged, singular },
-      ...(isLinear(design) && !mixed && sumsOfSquares(model)),
+      ...(isLinear(design) && !hasVarianceParameters(design) && sumsOfSquares(model)),
       coefficients: model.coefficients.map(({ name, estimate, se }) => ({ name, estimate, se: exact ? se : null })),
       ...{ random, sigma },
     };

@@ -3,11 +3,13 @@
 import type { MixedHandle, Stop } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
 import { jacobianDeviance } from "../formula/outcome.ts";
-import { covarianceParameters, varianceComponents } from "./components.ts";
+import { residualParameterCount } from "../formula/residual.ts";
+import { covarianceParameters, residualPartOf, varianceComponents } from "./components.ts";
 import { criteria, observationCount } from "./criteria.ts";
 import { requireOrdinarySizes } from "./extreme-values.ts";
 import { aliasedNote, flatNote, singularNote, stopNote } from "./fit-notes.ts";
 import type { Model } from "./model.ts";
+import { residualBoundaryNote, residualComponent, residualFlatNote } from "./residual.ts";
 
 /** What differs between families. */
 export interface Estimates {
@@ -33,14 +35,19 @@ export function assembleModel(design: Design, handle: MixedHandle, estimates: Es
     notes.push(aliasedNote(design.fixed.names, independent));
   }
   if (stop !== "optimal") notes.push(stopNote(design, stop));
-  if (handle.flatTerm() >= 0) notes.push(flatNote(design.random[handle.flatTerm()]));
+  const flat = handle.flatTerm();
+  if (flat >= 0) notes.push(flat < design.random.length ? flatNote(design.random[flat]) : residualFlatNote());
   let singular = false;
   design.random.forEach((term, t) => {
     if (!handle.isSingular(t)) return;
     singular = true;
     notes.push(singularNote(term, random[t], handle.singularValues(t)));
   });
-  const parameters = columns.length + covarianceParameters(design.random) + estimates.otherParameters;
+  const residualParameters = residualPartOf(design.random, relativeCovariances);
+  const boundary = design.residual && residualBoundaryNote(design.residual, residualParameters);
+  if (boundary) notes.push(boundary);
+  const parameters =
+    columns.length + covarianceParameters(design.random) + residualParameterCount(design) + estimates.otherParameters;
   return Object.assign(
     criteria(handle.deviance() + jacobianDeviance(design), parameters, design.n, observationCount(design)),
     {
@@ -49,7 +56,7 @@ export function assembleModel(design: Design, handle: MixedHandle, estimates: Es
       link: design.link,
       reml,
       converged: stop === "optimal",
-      singular,
+      singular: singular || boundary !== null,
       evaluations: handle.evaluations(),
       sigma,
       theta: null,
@@ -69,6 +76,7 @@ export function assembleModel(design: Design, handle: MixedHandle, estimates: Es
       covariance,
       columns,
       random,
+      residual: design.residual && residualComponent(design.residual, residualParameters, sigma ?? 1),
       relativeCovariances,
       whitenedCovariances: handle.covariances(true),
       notes,

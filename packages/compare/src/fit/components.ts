@@ -1,13 +1,25 @@
 /** From the kernel's covariance matrices to SDs and correlations. */
+import type { RandomColumns } from "@ockham/core-wasm";
 import type { RandomTerm } from "../formula/design.ts";
 import type { VarianceComponent } from "./model.ts";
 
 /** The number of variances and covariances that some terms have. */
-export function covarianceParameters(terms: RandomTerm[]): number {
+export function covarianceParameters(terms: readonly RandomColumns[]): number {
   let count = 0;
-  for (const { columns, correlated } of terms)
-    count += correlated ? (columns.length * (columns.length + 1)) / 2 : columns.length;
+  for (const {
+    columns: { length },
+    correlated,
+    structure,
+  } of terms) {
+    if (structure) count += (structure.homogeneous ? 1 : length) + Number(correlated);
+    else count += correlated ? (length * (length + 1)) / 2 : length;
+  }
   return count;
+}
+
+/** The end of some covariances, where a residual part's parameters follow the terms' matrices. */
+export function residualPartOf(terms: readonly RandomColumns[], covariances: Float64Array): Float64Array {
+  return covariances.subarray(terms.reduce((end, { columns }) => end + columns.length ** 2, 0));
 }
 
 /** `covariances` holds the terms' matrices one after another, relative to `variance`. */

@@ -1,4 +1,5 @@
 /** A fit's log-likelihood and scores, split over independent units: its rows, or clusters that hold all its groupings. */
+
 import {
   type BlockMatrix,
   type Clusters,
@@ -13,7 +14,9 @@ import { rowsByCluster } from "../formula/clusters.ts";
 import { takeColumns } from "../formula/columns.ts";
 import type { Design } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
+import { residualParameterCount } from "../formula/residual.ts";
 import { sumOf } from "../sums.ts";
+import { independentDesign } from "./independent-form.ts";
 import { linearPredictor } from "./linear-predictor.ts";
 import type { Model } from "./model.ts";
 
@@ -34,8 +37,9 @@ export function likeliestSigma({ sigma, n, parameters, columns }: Model): number
  * covariances are the covariances themselves; `logJacobians` then takes each row's density back to the outcome's scale.
  */
 function kernelForm(fit: Model, design: Design) {
-  const model = { ...fit, design };
-  const { auxiliary, quadrature, relativeCovariances: covariances } = model;
+  const model = { ...fit, design: independentDesign(fit, design) };
+  const { auxiliary, quadrature, relativeCovariances } = model;
+  const covariances = relativeCovariances.subarray(0, relativeCovariances.length - residualParameterCount(design));
   const known = linearPredictor(model, []);
   if (!isLinear(design))
     return { input: design, given: { known, auxiliary, covariances, quadrature }, sigma: 1, logJacobians: [] };
@@ -55,7 +59,7 @@ export function devianceOn(model: Model, design: Design): number {
 
 /**
  * For an ML fit, the log-likelihoods sum to −deviance/2. A linear model's one auxiliary score is that of log σ. Null
- * where its groupings are crossed.
+ * where its groupings are crossed. The units must hold a residual part's blocks, whose parameters have no scores here.
  */
 export function contributions(model: Model, units: Clusters): UnitContributions | null {
   const { input, given, sigma, logJacobians } = kernelForm(model, model.design);

@@ -2,9 +2,11 @@
 
 import { OckhamError, type SearchOptions, withLinearModel } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { assembleModel } from "./assemble.ts";
 import { requireOrdinarySize } from "./extreme-values.ts";
 import type { Model } from "./model.ts";
+import { unboundedResidual } from "./residual.ts";
 
 export function fitLinear(design: Design, reml: boolean, options: SearchOptions): Model {
   return withLinearModel(design, reml, (handle, exact) => {
@@ -13,10 +15,10 @@ export function fitLinear(design: Design, reml: boolean, options: SearchOptions)
       throw exactFit(design, handle.columns().length);
     }
     const stop = handle.search(options);
-    if (handle.isExact()) throw noResidual(design);
+    if (handle.isExact()) throw design.residual ? unboundedResidual(design) : noResidual(design);
     const coefficients = handle.coefficients();
     // A regression's standard errors use RSS/(n − p) under either estimator, as its t and F tests need.
-    const variance = design.random.length
+    const variance = hasVarianceParameters(design)
       ? handle.residualVariance()
       : handle.parts().penalizedRss / (design.n - coefficients.length);
     const covariance = handle.unscaledCovariance();

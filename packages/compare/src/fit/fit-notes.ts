@@ -27,7 +27,11 @@ export function stopNote(design: Design, stop: Stop): Note {
     "too-many-iterations": "the likelihood is nearly flat, as when the data cannot tell two variances apart",
     "not-finite": "the likelihood cannot be computed, as when the values are extremely large or small",
   }[stop];
-  const cure = design.random.length ? "Remove a random slope or term" : "Remove or rescale a predictor";
+  const cure = design.residual
+    ? "Use a simpler residual or sigma part"
+    : design.random.length
+      ? "Remove a random slope or term"
+      : "Remove or rescale a predictor";
   return { code: "not-converged", message: `${design.formula} did not converge: ${cause}. ${cure}, and fit again.` };
 }
 

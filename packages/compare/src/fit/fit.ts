@@ -1,6 +1,7 @@
 /** One model from data and a formula. */
 import { buildDesigns } from "../formula/build-designs.ts";
 import { type FamilyChoice, isLinear } from "../formula/family.ts";
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { fitDesign } from "./fit-design.ts";
@@ -10,7 +11,7 @@ import type { Model } from "./model.ts";
 export interface FitOptions {
   /** The outcome's distribution, as in "poisson", or with a link, as in "ordinal:probit". The default is "gaussian". */
   family?: FamilyChoice;
-  /** Whether to use REML in place of ML. The default is REML for a Gaussian mixed model, and ML for every other. */
+  /** Whether to use REML in place of ML. The default is REML for a Gaussian model with a random, residual or sigma part, and ML for every other. */
   reml?: boolean;
   /** The column of precision weights, trials or repeats, according to the family. A row of weight zero is absent. */
   weights?: string;
@@ -43,7 +44,7 @@ export function fit(data: Data, formula: string, options: FitOptions & ClusterOp
   const table = toTable(data);
   const alsoColumns = options.cluster === undefined ? [] : [table.column(options.cluster).name];
   const [design] = buildDesigns(table, [formula], { family: options.family, weights: options.weights, alsoColumns });
-  const reml = options.reml ?? (isLinear(design) && design.random.length > 0);
+  const reml = options.reml ?? (isLinear(design) && hasVarianceParameters(design));
   const model = fitDesign(design, { ...options, reml });
   if (alsoColumns.length > 0) [model.cluster] = alsoColumns;
   return model;

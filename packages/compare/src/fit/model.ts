@@ -3,6 +3,7 @@
 import type { Design } from "../formula/design.ts";
 import type { Family, Link } from "../formula/family.ts";
 import type { Note } from "../notes.ts";
+import type { ResidualComponent } from "./residual.ts";
 
 /** A model's size and fit. Smaller criteria are better. */
 export interface Criteria {
@@ -54,7 +55,7 @@ export interface Model extends Criteria {
   reml: boolean;
   /** Whether the conditions for an optimum were checked and hold, on the boundary too. */
   converged: boolean;
-  /** Whether a random term's covariance matrix has lost rank. A singular fit can be converged. */
+  /** Whether a covariance matrix has lost rank. A singular fit can be converged. */
   singular: boolean;
   /** How often the optimiser evaluated the deviance. */
   evaluations: number;
@@ -85,7 +86,9 @@ export interface Model extends Criteria {
   columns: number[];
   /** One for each of `design.random`. */
   random: VarianceComponent[];
-  /** The terms' covariance matrices over the residual variance, one after another. */
+  /** What a residual or sigma part estimates; null without one. With one, `sigma` is the rows' root mean square SD. */
+  residual: ResidualComponent | null;
+  /** The terms' covariance matrices over the residual variance, one after another, and then any residual part's parameters. */
   relativeCovariances: Float64Array;
   /** The same for the terms' whitened columns, where the optimiser works. */
   whitenedCovariances: Float64Array;

@@ -16,6 +16,7 @@ import { makesFactor } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";
 import { blankOutcome, type Outcome, pairOf, readOutcome, requireFittingParts, weightsOf } from "./outcome.ts";
 import { buildRandomTerms } from "./random-terms.ts";
+import { buildResidual } from "./residual.ts";
 import { reusedLabelNotes } from "./reused-labels.ts";
 
 export interface DesignOptions {
@@ -98,6 +99,8 @@ function buildDesign(
 ): Design {
   const { intercept, terms, matrix } = buildPart("fixed", formula, frame);
   const random = buildRandomTerms(formula.random, { family, zero: formula.zero }, frame);
+  const zero = formula.zero && { ...buildPart(formula.zero.kind, formula.zero, frame), kind: formula.zero.kind };
+  const sigma = formula.sigma && buildPart("sigma", formula.sigma, frame);
   return {
     formula: formula.text,
     parsed: formula,
@@ -116,8 +119,9 @@ function buildDesign(
     fixed: matrix,
     terms,
     random,
-    zero: formula.zero && { ...buildPart(formula.zero.kind, formula.zero, frame), kind: formula.zero.kind },
-    sigma: formula.sigma && buildPart("sigma", formula.sigma, frame),
+    zero,
+    sigma,
+    residual: buildResidual({ parsed: formula, family, zero, random, sigma }, frame),
     learned: frame.learned,
     notes: [...notes, ...reusedLabelNotes(random)],
   };

@@ -9,6 +9,7 @@ import type { Family, Link } from "./family.ts";
 import type { Formula, RandomSpecification } from "./formula.ts";
 import type { Learned } from "./frame.ts";
 import type { ZeroSpecification } from "./parts.ts";
+import type { ResidualDesign } from "./residual.ts";
 
 export type { Family };
 
@@ -91,6 +92,8 @@ export interface Design {
   random: RandomTerm[];
   zero: (PartDesign & Pick<ZeroSpecification, "kind">) | null;
   sigma: PartDesign | null;
+  /** What the residual and sigma parts say of the residuals; null if there is neither. */
+  residual: ResidualDesign | null;
   /** What `codeRows` needs to code new rows alike. */
   learned: Learned;
   notes: Note[];

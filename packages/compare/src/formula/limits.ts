@@ -13,5 +13,9 @@ export const formulaLimits = {
   randomColumns: 60,
   /** Rows times the full-length arrays of a fixed part or a random term. The kernel could not hold more. */
   cells: 500_000_000,
+  /** The times of a residual part us(), and the span of toep(). */
+  unstructuredTimes: 30,
+  toeplitzTimes: 100,
+  sigmaColumns: 200,
   polynomialDegree: 25,
 };

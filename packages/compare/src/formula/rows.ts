@@ -44,20 +44,32 @@ export interface Resampling {
   isParted(group: Grouping): boolean;
 }
 
+/** A matrix on some of its rows. `take` picks those rows of an array of values. */
+export function matrixOnRows(
+  { names, blocks }: BlockMatrix,
+  rows: Int32Array,
+  take = (values: Float64Array) => gathered(values, rows),
+): BlockMatrix {
+  return {
+    names,
+    blocks: blocks.map(({ values, column }) => ({
+      values: values && take(values),
+      column: typeof column === "number" ? column : gathered(column, rows),
+    })),
+  };
+}
+
 /** The design on some of its rows, which may repeat. Its columns keep their coding. */
 export function withOnlyRows(design: Design, rows: Int32Array, resampling?: Resampling): Design {
   const take = onceEach((values: Float64Array) => gathered(values, rows));
   const regroup = onceEach((group: Grouping) =>
     groupingOnRows(group, rows, resampling?.isParted(group) ? resampling.copies : undefined),
   );
-  const takeMatrix = ({ names, blocks }: BlockMatrix): BlockMatrix => ({
-    names,
-    blocks: blocks.map(({ values, column }) => ({
-      values: values && take(values),
-      column: typeof column === "number" ? column : gathered(column, rows),
-    })),
-  });
+  const takeMatrix = (matrix: BlockMatrix) => matrixOnRows(matrix, rows, take);
   const takePart = <Part extends PartDesign>(part: Part | null) => part && { ...part, matrix: takeMatrix(part.matrix) };
+  const recoded = <Coded extends { codes: Int32Array }>(own: Coded | null) =>
+    own && { ...own, codes: gathered(own.codes, rows) };
+  const { residual } = design;
   return {
     ...design,
     n: rows.length,
@@ -73,6 +85,12 @@ export function withOnlyRows(design: Design, rows: Int32Array, resampling?: Resa
     })),
     zero: takePart(design.zero),
     sigma: takePart(design.sigma),
+    residual: residual && {
+      ...residual,
+      block: residual.block && regroup(residual.block),
+      times: recoded(residual.times),
+      strata: recoded(residual.strata),
+    },
   };
 }
 

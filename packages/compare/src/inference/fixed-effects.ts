@@ -4,6 +4,7 @@ import { matrixProduct, OckhamError } from "@ockham/core-wasm";
 import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
 import { isLinear } from "../formula/family.ts";
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { invalidOption, is, type OptionRules } from "../options.ts";
 import { clusterRobust } from "./cluster-robust.ts";
 import { independentClusters } from "./cluster-sums.ts";
@@ -11,7 +12,6 @@ import { kenwardRoger } from "./kenward-roger.ts";
 import { type Likelihood, withLikelihood } from "./likelihood.ts";
 import { stack, transpose } from "./matrix.ts";
 import { type FTest, jointTest, project, type Sampling, type Sum, single } from "./sampling.ts";
-import { satterthwaiteSensitivities } from "./satterthwaite.ts";
 import type { Estimate } from "./wald.ts";
 
 /** The methods for a Gaussian model's standard errors and denominator degrees of freedom. */
@@ -69,7 +69,7 @@ export function readable(given: Model, { df = given.cluster ? "cr2" : "satterthw
     const { name, count } = independentClusters(given);
     return { model: given, method: { dfMethod: df, clusters: { name, count } } };
   }
-  const method = { dfMethod: gaussian && given.random.length > 0 ? df : null, clusters: null };
+  const method = { dfMethod: gaussian && hasVarianceParameters(given.design) ? df : null, clusters: null };
   if (method.dfMethod !== "kenward-roger" || given.reml) return { model: given, method };
   const model = fitDesign(given.design, { reml: true });
   const note = { code: "refitted", message: "The model was refitted by REML, which Kenward-Roger's method needs." };
@@ -81,6 +81,9 @@ export function requireConverged({ notes }: Model): void {
   const failure = notes.find(({ code }) => code === "not-converged");
   if (failure) throw new OckhamError(failure.code, failure.message);
 }
+
+/** Above this work, differences take one evaluation a parameter in place of two. */
+const DEAR_EVALUATION = 2e8;
 
 function estimatesOf(sampling: Sampling): Estimates {
   return { of: (sum) => single(sampling, sum), jointTest: () => jointTest(sampling) };
@@ -100,8 +103,11 @@ export function gaussianCombinations(model: Model, likelihood: Likelihood, dfMet
     degrees,
     sensitivities: [],
   };
-  if (dfMethod === "kenward-roger") Object.assign(sampling, kenwardRoger(likelihood));
-  if (dfMethod === "satterthwaite") sampling.sensitivities = satterthwaiteSensitivities(likelihood);
+  const adjust = dfMethod === "kenward-roger";
+  // Kenward and Roger's own form needs a covariance that is linear in its parameters. Any other takes the first-order form.
+  const linear = !model.design.residual && model.design.random.every(({ structure }) => !structure);
+  if (adjust && linear) Object.assign(sampling, kenwardRoger(likelihood));
+  else if (dfMethod) Object.assign(sampling, handle.sampling(likelihood.work <= DEAR_EVALUATION, adjust));
   return (rows) => estimatesOf(project(sampling, matrixProduct(rows, transform, size)));
 }
 

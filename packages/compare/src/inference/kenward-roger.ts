@@ -7,7 +7,9 @@ import { matrixProduct } from "@ockham/core-wasm";
 import { dot } from "../sums.ts";
 import { type Likelihood, principalAxes } from "./likelihood.ts";
 import { addScaled, combine, eigenpairs, rowsOf, stack } from "./matrix.ts";
-import { FLAT } from "./satterthwaite.ts";
+
+/** A direction with less information than this, per squared scale, is one in which the model does not change. */
+const FLAT = 1e-4;
 
 /** The weights of f(0), f(h), f(2h), f(3h) in h·f′(0) and in h²·f″(0). */
 const SLOPE = [-11 / 6, 3, -3 / 2, 1 / 3];

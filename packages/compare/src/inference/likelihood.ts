@@ -1,6 +1,6 @@
 /** A fitted Gaussian model's likelihood as a function of its covariances, on cross-products that are gathered once. */
 
-import { type LinearHandle, symmetricEigen, withLinearModel } from "@ockham/core-wasm";
+import { INDEPENDENT, type LinearHandle, symmetricEigen, withLinearModel } from "@ockham/core-wasm";
 import type { Model } from "../fit/model.ts";
 import { liesWithin } from "../formula/clusters.ts";
 import type { RandomTerm } from "../formula/design.ts";
@@ -45,7 +45,9 @@ export function evaluationWork({ design, coefficients, quadrature }: Model): num
   const width = coefficients.length + 1;
   const perCluster = (size: number): number => 100 + 6 * size * (size + width) ** 2;
   const clusters = design.random.reduce((sum, { group, names }) => sum + group.count * perCluster(names.length), 0);
-  const factorisation = clusters + (dense + width) ** 3 + design.n * Math.min(dense, 50);
+  // A residual part has its columns whitened and gathered afresh.
+  const whitening = design.residual ? design.n * width * (width + 10) * (design.random.length > 0 ? 3 : 1) : 0;
+  const factorisation = clusters + (dense + width) ** 3 + design.n * Math.min(dense, 50) + whitening;
   // A generalised model finds its modes afresh each time, in a few passes over the rows.
   return isLinear(design) ? factorisation : 4 * factorisation + design.n * (2000 + 100 * quadrature);
 }
@@ -63,7 +65,10 @@ export function termOptima({ design, n, whitenedCovariances }: Model): TermOptim
 /** Runs `work` with the handle at the model's optimum. */
 export function withLikelihood<T>(model: Model, work: (likelihood: Likelihood) => T): T {
   const { design, reml, n, whitenedCovariances: optimum } = model;
-  return withLinearModel(design, reml, (handle) => {
+  // The kernel's first-order adjustment, which a structured term needs, is that of a model with a residual part.
+  const structured = design.random.some(({ structure }) => structure);
+  const input = structured && !design.residual ? { ...design, residual: INDEPENDENT } : design;
+  return withLinearModel(input, reml, (handle) => {
     handle.evaluate(optimum);
     const terms = termOptima(model);
     const degrees = n - (reml ? model.coefficients.length : 0);

@@ -3,30 +3,21 @@
 import { type RandomEffects, randomEffects } from "../fit/effects.ts";
 import type { Criteria, Model, VarianceComponent } from "../fit/model.ts";
 import { isLinear, ratioName } from "../formula/family.ts";
+import { hasVarianceParameters } from "../formula/residual.ts";
 import { checkOptions, is } from "../options.ts";
 import { type SumsOfSquares, sumsOfSquares, type VarianceShares, varianceShares } from "./explained.ts";
 import { type FamilySummary, familySummary } from "./family-summary.ts";
 import { type FittedLines, fittedLines } from "./fitted-lines.ts";
-import {
-  type Combinations,
-  combinationsOf,
-  type DfOption,
-  dfRules,
-  gaussianCombinations,
-  type Method,
-  type Reading,
-  readable,
-} from "./fixed-effects.ts";
+import { type Combinations, combinationsOf, type DfOption, dfRules, type Method, readable } from "./fixed-effects.ts";
 import { headingOf, type LevelOption, type ModelHeading } from "./heading.ts";
 import { type ExplainedLevels, explainedLevels, hasLevels } from "./levels.ts";
-import { AFFORDABLE_WORK, evaluationWork, withLikelihood } from "./likelihood.ts";
+import { AFFORDABLE_WORK } from "./likelihood.ts";
 import { identity } from "./matrix.ts";
-import { type Profiles, profileEvaluations, profileIntervals } from "./profile.ts";
-import type { Interval } from "./profile-search.ts";
+import { type Interval, type Profiles, profileEvaluations, profileIntervals, stepWork } from "./profile.ts";
 import { refitWork } from "./refit-work.ts";
+import { type ResidualSummary, residualSummary } from "./residual-summary.ts";
 import { alone } from "./sampling.ts";
 import { standardizedRows } from "./standardized.ts";
-import { gaussianSurface, withGeneralizedSurface } from "./surface.ts";
 import { type Ranged, transformed, UNTESTED, type WaldTest, waldTester } from "./wald.ts";
 
 /** The options of `summarize`. */
@@ -80,6 +71,8 @@ export interface Summary
   random: RandomSummary[];
   sigma: number | null;
   sigmaInterval: Interval | null;
+  /** With a residual or sigma part. `sigma` is then the rows' root mean square SD. */
+  residual?: ResidualSummary | null;
   /** Null where a fit that it needs fails. */
   explainedLevels?: ExplainedLevels | null;
   /** With `effects`. Null for a model without a covariate. */
@@ -91,26 +84,19 @@ export interface Summary
 }
 
 /** A profile needs a finite optimum, and a likelihood that is not flat in any variance. */
-function canProfile({ random, converged, separation, notes }: Model): boolean {
-  return random.length > 0 && converged && !separation && !notes.some(({ code }) => code === "undetermined-variance");
-}
-
-/** The coefficients' distribution, and the profiles at `level` unless that is null. A Gaussian model is built once for both. */
-function readLikelihood(reading: Reading, level: number | null): [Combinations, Profiles | null] {
-  const { model, method } = reading;
-  if (level === null) return [combinationsOf(reading), null];
-  if (!isLinear(model))
-    return [combinationsOf(reading), withGeneralizedSurface(model, (surface) => profileIntervals(surface, level))];
-  return withLikelihood(model, (likelihood) => [
-    method.clusters ? combinationsOf(reading) : gaussianCombinations(model, likelihood, method.dfMethod),
-    profileIntervals(gaussianSurface(likelihood), level),
-  ]);
+function canProfile({ design, converged, separation, notes }: Model): boolean {
+  return (
+    hasVarianceParameters(design) &&
+    converged &&
+    !separation &&
+    !notes.some(({ code }) => code === "undetermined-variance")
+  );
 }
 
 /** Under separation the fixed part has no finite variance, and so no share. */
 function explained(model: Model): Partial<Summary> {
   if (model.random.length > 0) return model.separation ? {} : varianceShares(model);
-  if (isLinear(model)) return sumsOfSquares(model);
+  if (isLinear(model)) return model.residual ? {} : sumsOfSquares(model);
   return model.residualDeviance === null ? {} : { residualDeviance: model.residualDeviance };
 }
 
@@ -168,16 +154,25 @@ export function summarize(fitted: Model, options: SummaryOptions = {}): Summary 
   const { model } = reading;
   const { parameters, deviance, aic, aicc, bic, caic, converged, singular, sigma, theta } = model;
   const profiled =
-    canProfile(model) && (options.profile ?? evaluationWork(model) * profileEvaluations(model) <= AFFORDABLE_WORK);
-  const [combinations, profiles] = readLikelihood(reading, profiled ? level : null);
+    canProfile(model) && (options.profile ?? stepWork(model) * profileEvaluations(model) <= AFFORDABLE_WORK);
+  const combinations = combinationsOf(reading);
+  const budget = options.profile
+    ? Math.max(AFFORDABLE_WORK, 100 * stepWork(model) * profileEvaluations(model))
+    : 3 * AFFORDABLE_WORK;
+  const profiles = profiled ? profileIntervals(model, level, budget) : null;
   const coefficients = coefficientTests(model, combinations, level);
   if (options.betas) addBetas(model, coefficients, combinations, level);
   const byLevel = hasLevels(model) && (options.explained ?? refitWork(model) <= AFFORDABLE_WORK / 30);
   const { notes, ...heading } = headingOf(model);
   if (canProfile(model) && !profiled && options.profile === undefined) {
     const message =
-      "Intervals for the random effects would be slow on a model of this size, and were left out. `ockham fit --profile` adds them.";
+      "Intervals for the SDs and correlations would be slow on a model of this size, and were left out. `ockham fit --profile` adds them.";
     notes.push({ code: "profile-skipped", message });
+  }
+  if (profiles && !profiles.complete) {
+    const message =
+      "The likelihood is so flat that some intervals were not found in the work allowed, and are left blank.";
+    notes.push({ code: "profile-incomplete", message });
   }
   return {
     ...heading,
@@ -188,6 +183,7 @@ export function summarize(fitted: Model, options: SummaryOptions = {}): Summary 
     sigma,
     sigmaInterval: profiles?.sigma ?? null,
     ...familySummary(model, level),
+    ...(model.residual && { residual: residualSummary(model, profiles?.residual) }),
     ...explained(model),
     ...(byLevel && { explainedLevels: explainedLevels(model) }),
     ...(options.effects && { lines: fittedLines(model) }),

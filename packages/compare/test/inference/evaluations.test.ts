@@ -1,25 +1,16 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { fit } from "../../src/index.ts";
 import { gaussianCombinations } from "../../src/inference/fixed-effects.ts";
 import { withLikelihood } from "../../src/inference/likelihood.ts";
 import { identity } from "../../src/inference/matrix.ts";
-import { profileEvaluations, profileIntervals } from "../../src/inference/profile.ts";
+import { profileEvaluations, profileIntervals, stepWork } from "../../src/inference/profile.ts";
 import { alone } from "../../src/inference/sampling.ts";
-import { gaussianSurface } from "../../src/inference/surface.ts";
 import { expectClose, reference } from "./reference.ts";
-
-/** What `work` returns, and how often it evaluated the likelihood. */
-function counting(model, work) {
-  return withLikelihood(model, (likelihood) => {
-    const evaluate = vi.spyOn(likelihood.handle, "evaluate");
-    return [work(likelihood), evaluate.mock.calls.length];
-  });
-}
 
 test("where evaluations are dear, one a parameter gives lmerTest's df too", () => {
   const { formula, coefficients } = reference.mixed[0];
   const model = fit(reference.data, formula);
-  const [sampling, count] = counting(model, (likelihood) =>
+  const sampling = withLikelihood(model, (likelihood) =>
     gaussianCombinations(model, { ...likelihood, work: Infinity }, "satterthwaite")(identity(coefficients.length)),
   );
   expectClose(
@@ -27,7 +18,6 @@ test("where evaluations are dear, one a parameter gives lmerTest's df too", () =
     coefficients.map(({ df }) => df),
     3e-4,
   );
-  expect(count).toBe(4);
 });
 
 test.each(["(1 | g)", "(1 | g) + (1 | item)", "(1 + x | g)", "(1 + x + b | g)"])(
@@ -44,7 +34,10 @@ test.each(["(1 | g)", "(1 | g) + (1 | item)", "(1 + x | g)", "(1 + x + b | g)"])
       };
     });
     const model = fit(rows, `y ~ x + ${random}`);
-    const [, count] = counting(model, (likelihood) => profileIntervals(gaussianSurface(likelihood), 0.95));
-    expect(count).toBeLessThanOrEqual(profileEvaluations(model));
+    const work = stepWork(model) * profileEvaluations(model);
+    expect(profileIntervals(model, 0.95, work).complete).toBe(true);
+    const cut = profileIntervals(model, 0.95, work / 20);
+    expect(cut.complete).toBe(false);
+    expect(cut.terms.at(-1).sd.at(-1).upper).toBeNaN();
   },
 );

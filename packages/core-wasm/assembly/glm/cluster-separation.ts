@@ -3,10 +3,12 @@
  * switches from failure to success at its own value of a predictor. As all of them grow, the likelihood tends to the
  * chance that each cluster's effects fall where they must. If nothing finite does better, there are no estimates.
  */
+
+import { Covariance } from "../covariance/covariance";
 import { Vector } from "../linalg/vector";
 import { dot, scale } from "../linalg/vector-math";
 import { Optimum, Stop } from "../optimize/descend";
-import { Covariance, Point } from "../optimize/point";
+import { Point } from "../optimize/point";
 import { descend } from "../optimize/search";
 import { MarginalModel } from "./marginal-model";
 import { Profile } from "./profile";

@@ -8,7 +8,7 @@ import { sandwich } from "../linalg/products";
 import { Vector } from "../linalg/vector";
 import { addScaled, scale } from "../linalg/vector-math";
 import { Derivatives, Parameter } from "../optimize/objective";
-import { Covariance, Point } from "../optimize/point";
+import { Point } from "../optimize/point";
 import { FixedCurvature, LaplaceCurvature, QuadratureCurvature } from "./fixed-curvature";
 import { Gradient } from "./gradient";
 import { setInformation, setLossHessian } from "./hessian";
@@ -90,7 +90,7 @@ function covarianceColumn(model: MarginalModel, point: Point, b: i32, base: Vect
   const change = STEP * covariance.reach(row);
   const axes = covariance.axes.clone();
   addScaled(axes.column(column), change / covariance.sds[column], covariance.axes.column(row));
-  const moved = new Covariance(axes, covariance.sds, covariance.correlated, covariance.unit, covariance.imbalance);
+  const moved = covariance.withAxes(axes);
   const gradient = volumeGradientAt(model, point.withTerm(parameter.term, moved));
   const entry = change / covariance.sds[row];
   const back = Matrix.identity(covariance.size);

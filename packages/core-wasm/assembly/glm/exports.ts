@@ -1,4 +1,6 @@
 /** Generalised models, for the loader. Covariance matrices cross as in mixed/exports.ts. */
+
+import { Covariance } from "../covariance/covariance";
 import { FamilySpecification } from "../families/specification";
 import { Basis } from "../linalg/basis";
 import { BlockMatrix } from "../linalg/block-matrix";
@@ -6,8 +8,6 @@ import { Vector } from "../linalg/vector";
 import { Structure } from "../mixed/structure";
 import { BlockedSystem } from "../mixed/system";
 import { Stop } from "../optimize/descend";
-import { Covariance } from "../optimize/point";
-import { toWhitenedGradient } from "../optimize/whitened-gradient";
 import { separatesClusters } from "./cluster-separation";
 import { GeneralizedModel } from "./generalized-model";
 import { mostNodes } from "./rule";
@@ -47,7 +47,7 @@ export function profileGeneralized(model: GeneralizedModel, covariances: Vector)
 
 export function generalizedGradient(model: GeneralizedModel): Vector {
   const gradient = model.structure.newEntries();
-  toWhitenedGradient(gradient, model, model.differentiate().gradient, 1);
+  model.structure.toWhitenedGradient(gradient, model.current!, model.differentiate().gradient);
   return gradient;
 }
 

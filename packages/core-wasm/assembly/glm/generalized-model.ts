@@ -1,4 +1,6 @@
 /** A generalised model, plain or mixed: its start, its search, and the estimates at the optimum. */
+
+import { Covariance, ZERO_SD } from "../covariance/covariance";
 import { Expansion, Want } from "../families/expansion";
 import { FamilySpecification } from "../families/specification";
 import { Basis } from "../linalg/basis";
@@ -9,7 +11,7 @@ import { Vector } from "../linalg/vector";
 import { addScaled, pick, sum } from "../linalg/vector-math";
 import { Structure } from "../mixed/structure";
 import { Optimum, Stop } from "../optimize/descend";
-import { Covariance, Point, ZERO_SD } from "../optimize/point";
+import { Point } from "../optimize/point";
 import { descend } from "../optimize/search";
 import { newtonStep } from "../optimize/trust-region";
 import { AT_LIMIT, Auxiliary } from "./auxiliary";
@@ -111,7 +113,7 @@ export class GeneralizedModel extends MarginalModel {
   /** The regression's estimates, with uncorrelated effects of a moderate SD. */
   usualStart(): Point {
     const terms = this.structure.start(this.sharedStart).terms;
-    for (let t = 0; t < terms.length; t++) terms[t].sds.fill(this.informed ? STARTING_SD : ZERO_SD);
+    for (let t = 0; t < terms.length; t++) terms[t] = terms[t].spherical(this.informed ? STARTING_SD : ZERO_SD);
     return this.startAt(terms);
   }
 
@@ -189,7 +191,7 @@ export class GeneralizedModel extends MarginalModel {
     const scaled = new Array<Covariance>(terms.length);
     for (let t = 0; t < terms.length; t++) {
       const unit = min(4, <f64>this.structure.placements[t].term.levels / this.information);
-      scaled[t] = new Covariance(terms[t].axes, terms[t].sds, terms[t].correlated, unit, terms[t].imbalance);
+      scaled[t] = terms[t].withUnit(unit);
     }
     return new Point(scaled, this.sharedStart);
   }

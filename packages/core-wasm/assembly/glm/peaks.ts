@@ -2,9 +2,11 @@
  * The search for other peaks in a generalised model. Nothing is profiled out here, so a start's own deviance says less
  * than in a Gaussian model, and its margin is wider. Each limit of the family is a further start.
  */
+
+import { Covariance } from "../covariance/covariance";
 import { Vector } from "../linalg/vector";
 import { Optimum } from "../optimize/descend";
-import { Covariance, Point } from "../optimize/point";
+import { Point } from "../optimize/point";
 import { descend, Search } from "../optimize/search";
 import { AT_LIMIT } from "./auxiliary";
 import { acceptLimit } from "./cluster-separation";

@@ -8,6 +8,13 @@ export class RowOrder extends Indices {
     super(Indices.uninitialized(places.length).data, places.length);
     for (let row = 0, rows = places.length; row < rows; row++) this[places[row]] = row;
   }
+
+  /** From the given rows, in the order that they are to have. */
+  static listing(rows: Indices): RowOrder {
+    const places = Indices.uninitialized(rows.length);
+    for (let place = 0; place < rows.length; place++) places[rows[place]] = place;
+    return new RowOrder(places);
+  }
 }
 
 /**

@@ -1,14 +1,21 @@
-/** Mixed models, for the loader. Covariance matrices cross as one vector, term after term, in the formula's order. */
+/** Mixed models, for the loader. Covariance matrices cross as one vector, term after term, and any residual parameters follow. */
+
+import { CorrelationKind, chooseCorrelation } from "../covariance/choose";
+import { SerialCorrelation } from "../covariance/correlation";
 import { Basis } from "../linalg/basis";
 import { BlockMatrix } from "../linalg/block-matrix";
 import { Indices, Vector } from "../linalg/vector";
+import { scale } from "../linalg/vector-math";
 import { Objective } from "../optimize/objective";
+import { Point } from "../optimize/point";
 import { descend, search } from "../optimize/search";
-import { toWhitenedGradient } from "../optimize/whitened-gradient";
+import { ResidualPart } from "../residual/blocks";
+import { ResidualModel } from "../residual/residual-model";
 import { MOST_FACTOR_ELEMENTS, Solver } from "./crossing";
 import { Effects } from "./effects";
 import { RandomTerm } from "./factor";
 import { LinearModel } from "./linear-model";
+import { Satterthwaite } from "./satterthwaite";
 import { Sensitivity } from "./sensitivity";
 import { Structure } from "./structure";
 import { BlockedSystem } from "./system";
@@ -26,8 +33,22 @@ export function addTermColumn(terms: RandomTerm[], values: Vector | null): void 
   terms[terms.length - 1].columns.push(values);
 }
 
-export function newStructure(rows: i32, terms: RandomTerm[], weights: Vector | null, solver: Solver): Structure {
-  return new Structure(rows, terms, weights, solver);
+/** Gives the last term a structure, after its columns. `order` lists those in order of time. */
+export function setTermStructure(terms: RandomTerm[], kind: CorrelationKind, homogeneous: bool, order: Indices): void {
+  const term = terms[terms.length - 1];
+  term.correlation = <SerialCorrelation>chooseCorrelation(kind, order.length);
+  term.homogeneous = homogeneous;
+  term.order = order;
+}
+
+export function newStructure(
+  rows: i32,
+  terms: RandomTerm[],
+  weights: Vector | null,
+  solver: Solver,
+  residual: ResidualPart | null,
+): Structure {
+  return new Structure(rows, terms, weights, solver, residual);
 }
 
 export function crossedColumns(structure: Structure): f64 {
@@ -93,6 +114,7 @@ export function effectVariances(effects: Effects, term: i32): Vector {
 }
 
 export function newLinearModel(structure: Structure, fixed: BlockMatrix, reml: bool): LinearModel {
+  if (structure.residual) return new ResidualModel(structure, fixed, reml);
   return new LinearModel(structure, fixed, reml);
 }
 
@@ -117,12 +139,16 @@ export function newMask(model: LinearModel, kept: i32): Indices {
 
 /** Returns why the search stopped. */
 export function fitLinear(model: LinearModel, start: Vector | null, whitened: bool, screen: bool): i32 {
-  const point = start ? model.structure.pointAt(start, whitened, Vector.uninitialized(0)) : model.start();
+  const point = start ? pointAt(model, start, whitened) : model.start();
   return (screen ? search(model, point) : descend(model, point)).stop;
 }
 
-export function evaluateLinear(model: LinearModel, covariances: Vector): f64 {
-  return model.evaluate(model.structure.pointAt(covariances, true, Vector.uninitialized(0)));
+export function evaluateLinear(model: LinearModel, covariances: Vector, whitened: bool): f64 {
+  return model.evaluate(pointAt(model, covariances, whitened));
+}
+
+export function residualParameters(model: LinearModel): Vector {
+  return model.residualParameters;
 }
 
 export function isExact(model: LinearModel): bool {
@@ -155,10 +181,28 @@ export function logDetFixed(system: BlockedSystem): f64 {
 
 /** With respect to the whitened covariances: the gradient of the log-determinants, then that of the penalised RSS. */
 export function linearGradients(model: LinearModel): Vector {
-  const sums = new Sensitivity(model.system, model.reml);
+  const sums = new Sensitivity(model.system, model.reml, null, false);
   const count = model.structure.newEntries().length;
   const gradients = Vector.uninitialized(2 * count);
-  toWhitenedGradient(gradients.slice(0, count), model, sums.trace, 1);
-  toWhitenedGradient(gradients.slice(count, count), model, sums.score, -1);
+  scale(sums.score, -1);
+  model.structure.toWhitenedGradient(gradients.slice(0, count), model.current!, sums.trace);
+  model.structure.toWhitenedGradient(gradients.slice(count, count), model.current!, sums.score);
   return gradients;
+}
+
+export function newSatterthwaite(model: LinearModel, central: bool): Satterthwaite {
+  return new Satterthwaite(model, central);
+}
+
+export function sensitivityCount(satterthwaite: Satterthwaite): i32 {
+  return satterthwaite.sensitivities.length;
+}
+
+export function sensitivityOf(satterthwaite: Satterthwaite, source: i32): Vector {
+  return satterthwaite.sensitivities[source].elements();
+}
+
+function pointAt(model: LinearModel, entries: Vector, whitened: bool): Point {
+  const count = model.structure.newEntries().length;
+  return model.structure.pointAt(entries, whitened, model.freeAt(entries.slice(count, entries.length - count)));
 }

@@ -1,4 +1,5 @@
 /** Random terms, and the grouping factors that hold them. */
+import { SerialCorrelation } from "../covariance/correlation";
 import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
 import { Parameter } from "../optimize/objective";
@@ -10,6 +11,10 @@ const FEW_CLUSTERS = 16.0;
 export class RandomTerm {
   /** Null stands for ones. */
   columns: Array<Vector | null> = [];
+  /** Where its covariance has a structure: the correlation, whether the effects share one SD, and their order in time. */
+  correlation: SerialCorrelation | null = null;
+  homogeneous: bool = false;
+  order: Indices | null = null;
 
   constructor(
     public codes: Indices,

@@ -20,15 +20,17 @@ const EXACT_SHARE = 1e-11;
 /** Build it once for a design; then `setOutcome` and `search` as often as needed. No state outlives `setOutcome`. */
 export class LinearModel extends Objective {
   basis: Basis;
-  system: BlockedSystem;
+  system!: BlockedSystem;
   /** The least-squares fit that is taken off the outcome, so that its cross-products keep their digits. */
   private leastSquares: Projection;
+  /** The sum of squares of the outcome that the system was given. */
+  protected outcomeSquares: f64 = 0;
   private residual: Vector;
   private logWeights: f64;
   /** How many leading columns `leastSquares` is a fit on. The system's mask may hide only the others. */
   projected: i32;
 
-  /** `fixed` is in the data's order of rows, and is not changed. */
+  /** `fixed` is in the data's order of rows, and is not changed. A structure with a residual part needs a `ResidualModel`. */
   constructor(
     public structure: Structure,
     fixed: BlockMatrix,
@@ -39,12 +41,14 @@ export class LinearModel extends Objective {
     const basis = new Basis(fixed.reordered(structure.order), weights);
     this.basis = basis;
     this.projected = basis.matrix.columns;
-    this.system = new BlockedSystem(structure, basis.matrix);
     this.leastSquares = new Projection(basis.matrix.columns);
     this.residual = Vector.uninitialized(structure.rows);
     this.logWeights = weights ? sumOfLogs(weights) : 0;
     this.parameters = structure.parameters;
-    this.system.gatherDesign(weights, basis.gram);
+    if (!structure.residual) {
+      this.system = new BlockedSystem(structure, basis.matrix);
+      this.system.gatherDesign(weights, basis.gram);
+    }
   }
 
   /** Takes the outcome less any offset, in the data's order of rows. False if the fixed effects fit it exactly. */
@@ -52,7 +56,8 @@ export class LinearModel extends Objective {
     const mark = Arena.mark();
     const fit = this.leastSquares;
     this.basis.project(sortRows(this.residual, outcome, this.structure.order), this.projected, fit);
-    this.system.gatherOutcome(weighted(this.residual, this.structure.weights), fit.residualSquares, fit.crossProducts);
+    this.outcomeSquares = fit.residualSquares;
+    this.gatherOutcome(this.residual);
     Arena.release(mark);
     this.current = null;
     this.evaluations = 0;
@@ -62,6 +67,16 @@ export class LinearModel extends Objective {
   /** The usual start. */
   start(): Point {
     return this.structure.start(Vector.uninitialized(0));
+  }
+
+  /** The free parameters for the natural ones of a residual part, or the usual start's where those do not fit. */
+  freeAt(_natural: Vector): Vector {
+    return Vector.uninitialized(0);
+  }
+
+  /** The reverse, at the current point. */
+  get residualParameters(): Vector {
+    return Vector.uninitialized(0);
   }
 
   /** ν: the rows, less the fixed effects under REML. */
@@ -92,12 +107,24 @@ export class LinearModel extends Objective {
     return invertCholesky(this.system.fixedFactor);
   }
 
+  /** Takes the outcome less its least-squares fit, in the structure's order of rows. */
+  protected gatherOutcome(outcome: Vector): void {
+    const heavy = weighted(outcome, this.structure.weights);
+    this.system.gatherOutcome(heavy, this.outcomeSquares, this.leastSquares.crossProducts);
+  }
+
   /** −2 log L with β and σ profiled out: log|ΛᵀZᵀZΛ + I| + ν(1 + log(2π r²/ν)) − Σ log w, and log|XᵀV⁻¹X| under REML. */
   protected deviance(point: Point): f64 {
     const system = this.system;
     if (!system.factorize(point)) return NaN;
     const logDet = system.logDetRandom + (this.reml ? system.logDetFixed : 0) - this.logWeights;
     return logDet + this.degrees * (1 + Math.log(TWO_PI * this.residualVariance));
+  }
+
+  gradientOnly(): Vector {
+    const sums = new Sensitivity(this.system, this.reml, null, false);
+    addScaled(sums.trace, -1 / this.residualVariance, sums.score);
+    return sums.trace;
   }
 
   /**
@@ -130,6 +157,6 @@ export class LinearModel extends Objective {
   }
 
   noise(): f64 {
-    return F64.EPSILON * this.degrees * (64 + this.leastSquares.residualSquares / this.system.penalizedRss);
+    return F64.EPSILON * this.degrees * (64 + this.outcomeSquares / this.system.penalizedRss);
   }
 }

@@ -1,4 +1,7 @@
-/** All that follows from a model's random terms alone: their nesting, the order of the rows, and the parameters. */
+/** All that follows from a model's random terms and blocks alone: their nesting, the order of the rows, and the parameters. */
+
+import { Covariance, ZERO_SD } from "../covariance/covariance";
+import { Structured, TermStructure } from "../covariance/structured";
 import { entriesInColumn, reorder } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
 import { addProduct, product, sandwich } from "../linalg/products";
@@ -6,7 +9,8 @@ import { RowOrder, sortedCodes } from "../linalg/row-order";
 import { Vector } from "../linalg/vector";
 import { sum } from "../linalg/vector-math";
 import { Parameter } from "../optimize/objective";
-import { Covariance, Point, ZERO_SD } from "../optimize/point";
+import { Point } from "../optimize/point";
+import { ResidualPart, sortedBy } from "../residual/blocks";
 import { Crossing, Solver } from "./crossing";
 import { Factor, Placement, RandomTerm } from "./factor";
 import { Nesting } from "./nesting";
@@ -36,6 +40,8 @@ export class Structure {
     terms: RandomTerm[],
     weights: Vector | null,
     solver: Solver = Solver.Automatic,
+    /** Its blocks must lie within the clusters of every term. */
+    public residual: ResidualPart | null = null,
   ) {
     const nesting = new Nesting(terms);
     this.crossed = nesting.crossed;
@@ -111,6 +117,17 @@ export class Structure {
     return entries;
   }
 
+  /** From a gradient with respect to φ, each term's symmetric G for which df = Σ tr(G dΣ), laid out as `entriesAt`. */
+  toWhitenedGradient(out: Vector, point: Point, gradient: Vector): void {
+    for (let t = 0, at = 0; t < point.terms.length; t++) {
+      let first = 0;
+      while (this.parameters[first].term !== t) first++;
+      const matrix = point.terms[t].whitenedGradient(gradient.slice(first, point.terms[t].entries)).elements();
+      out.slice(at, matrix.length).copyFrom(matrix);
+      at += matrix.length;
+    }
+  }
+
   /** Zeros, with room for a square matrix for each term. */
   newEntries(): Vector {
     let count = 0;
@@ -131,13 +148,32 @@ export class Structure {
 
   private spherical(placement: Placement, variance: f64): Covariance {
     const sds = Vector.uninitialized(placement.size).fill(Math.sqrt(variance));
-    return new Covariance(
-      Matrix.identity(placement.size),
+    const term = placement.term;
+    const plain = new Covariance(
+      Matrix.identity(sds.length),
       sds,
-      placement.term.correlated,
+      term.correlated,
       this.unit(placement),
       placement.imbalance,
     );
+    const correlation = term.correlation;
+    if (!correlation) return plain;
+    const structure = new TermStructure(
+      correlation,
+      term.homogeneous,
+      term.order!,
+      placement.toWhitened,
+      placement.toOriginal,
+    );
+    return new Structured(plain, structure, Vector.uninitialized(0)).spherical(sds[0]);
+  }
+
+  /** Within each finest cluster, the rows come block by block and in order of time. */
+  private orderByBlocks(residual: ResidualPart): RowOrder {
+    const order = residual.order(this.stages.length === 0);
+    if (this.stages.length === 0) return RowOrder.listing(order);
+    const finest = this.stages[0].factor;
+    return RowOrder.listing(sortedBy(finest.nodeOfLevel!.picked(finest.codes), finest.levels, order));
   }
 
   private arrange(chain: Factor[], weights: Vector | null): void {
@@ -145,7 +181,9 @@ export class Structure {
       const above = this.stages.length ? this.stages[0] : null;
       this.stages.unshift(new Stage(chain[f], above, this.crossing.neighbourly(chain[f])));
     }
-    if (this.stages.length) this.order = this.stages[0].rowOrder();
+    const residual = this.residual;
+    if (residual) this.order = this.orderByBlocks(residual);
+    else if (this.stages.length) this.order = this.stages[0].rowOrder();
     if (weights) this.weights = reorder(weights, this.order);
     for (let f = 0; f < this.factors.length; f++) {
       this.factors[f].declareParameters(this.parameters);

@@ -4,8 +4,6 @@ import { Derivatives, Objective } from "./objective";
 import { Point } from "./point";
 import { Step, trustRegionStep } from "./trust-region";
 
-/** The search ends when the quadratic model promises less than this, beyond rounding. */
-const TOLERANCE = 1e-9;
 /** Where no step helps any more, the point still counts as optimal if a step of this radius promises less than this. */
 const CHECK_RADIUS = 0.03;
 const CHECK_TOLERANCE = 1e-5;
@@ -73,6 +71,7 @@ export class Descent {
     if (objective.parameters.length + this.point.free.length === 0) return this.end(Stop.Optimal);
     if (this.iterations++ === MAX_ITERATIONS) return this.end(Stop.TooManyIterations);
     const noise = objective.noise();
+    const tolerance = objective.tolerance;
     const derivatives = this.closely ? objective.differentiateClosely() : objective.differentiate();
     this.derivatives = derivatives;
     const model = new LocalModel(this.point, objective.parameters, derivatives);
@@ -81,12 +80,13 @@ export class Descent {
     if (step.interior && this.point.value - 3 * step.decrease > this.toBeat) return this.end(Stop.Stalled);
     if (step.decrease > CHECK_TOLERANCE && (!step.interior || step.length > FAR) && this.score(model, step))
       return true;
-    if (model.nearsBoundary(step) && this.moveIfBelow(model.move(step, true), this.point.value + noise)) return true;
-    while (step.decrease > TOLERANCE + noise) {
+    const snapped = model.snap(step);
+    if (snapped && this.moveIfBelow(snapped, this.point.value + noise)) return true;
+    while (step.decrease > tolerance + noise) {
       const before = this.point.value;
-      const moved = this.moveIfBelow(model.move(step, false), before);
+      const moved = this.moveIfBelow(model.move(step), before);
       const share = (before - this.point.value) / step.decrease;
-      if (step.length < FAR && abs(share - 1) > MISJUDGED && step.decrease > 100 * TOLERANCE && this.refine())
+      if (step.length < FAR && abs(share - 1) > MISJUDGED && step.decrease > 100 * tolerance && this.refine())
         return true;
       if (share < 0.25) this.radius = step.length / 3;
       else if (share > 0.6) this.radius = min(2, max(this.radius, 2 * step.length));
@@ -94,8 +94,7 @@ export class Descent {
       step = trustRegionStep(model.gradient, model.hessian, this.radius);
     }
     // Where rounding hides the gain from the deviance, the gradient still shows the way.
-    if (step.interior && step.decrease > TOLERANCE)
-      this.moveIfBelow(model.move(step, false), this.point.value + 100 * noise);
+    if (step.interior && step.decrease > tolerance) this.moveIfBelow(model.move(step), this.point.value + 100 * noise);
     if (!step.interior) step = trustRegionStep(model.gradient, model.hessian, CHECK_RADIUS);
     return this.end(step.decrease <= CHECK_TOLERANCE + 10 * noise ? Stop.Optimal : Stop.Stalled);
   }

@@ -1,20 +1,22 @@
-/**
- * The deviance near a point, as a quadratic in an unbounded Cholesky factor. Each covariance is written along its own
- * axes as LLᵀ with L = diag(sds) + Δ, Δ lower triangular. Choosing the axes afresh at each point pivots perfectly, so
- * the order of a term's effects does not matter and a lost rank always shows in the last columns.
- */
+/** The deviance near a point, as a quadratic in the coordinates of the point's `Chart`. */
+import { Covariance } from "../covariance/covariance";
 import { Matrix } from "../linalg/matrix";
-import { product } from "../linalg/products";
+import { addCrossProduct, product } from "../linalg/products";
 import { Vector } from "../linalg/vector";
-import { dot } from "../linalg/vector-math";
+import { addScaled, dot } from "../linalg/vector-math";
+import { Chart } from "./chart";
 import { Derivatives, Parameter } from "./objective";
-import { Covariance, Point } from "./point";
+import { Point } from "./point";
 import { newtonStep, Step } from "./trust-region";
 
+/** The step of the differences that give a structure's own curvature. */
+const STEP = 1e-5;
+
 export class LocalModel {
-  /** With respect to Δ, each row in units of its axis's reach. */
   gradient: Vector;
+  /** A coordinate that is not in use has a 1 on the diagonal, and no gradient. */
   hessian: Matrix;
+  private chart: Chart;
 
   constructor(
     private point: Point,
@@ -25,21 +27,32 @@ export class LocalModel {
     const chain = Vector.uninitialized(size).fill(1);
     this.gradient = Vector.uninitialized(size);
     this.hessian = Matrix.uninitialized(size, size);
+    this.chart = new Chart(point, parameters);
     for (let a = 0; a < parameters.length; a++) {
       const parameter = parameters[a];
-      chain[a] = (parameter.row === parameter.column ? 2 : 1) * this.stretch(parameter);
+      const covariance = point.terms[parameter.term];
+      if (!covariance.structured)
+        chain[a] = (parameter.row === parameter.column ? 2 : 1) * covariance.stretch(parameter.row);
     }
     for (let b = 0; b < size; b++) {
       this.gradient[b] = chain[b] * derivatives.gradient[b];
       for (let a = 0; a < size; a++) this.hessian.set(a, b, chain[a] * chain[b] * derivatives.hessian.at(a, b));
     }
-    this.addGradientCurvature();
+    for (let a = 0; a < parameters.length; a = this.chart.after(a)) {
+      const covariance = point.terms[parameters[a].term];
+      if (covariance.structured) this.applyStructure(covariance, a);
+      else this.addGradientCurvature(covariance, a);
+    }
+    const differenced = derivatives.chartHessian;
+    if (differenced) this.hessian.copyFrom(differenced);
+    for (let a = 0; a < parameters.length; a++) if (!this.chart.uses(a)) this.hessian.set(a, a, 1);
   }
 
   /** Makes every SD that is zero stay so, whichever way the gradient points. */
   holdZeros(): void {
     for (let a = 0; a < this.parameters.length; a++) {
-      if (!this.point.terms[this.parameters[a].term].isZero(this.parameters[a].column)) continue;
+      const covariance = this.point.terms[this.parameters[a].term];
+      if (covariance.structured || !covariance.isZero(this.parameters[a].column)) continue;
       this.gradient[a] = 0;
       this.hessian.column(a).clear();
       this.hessian.block(a, 0, 1, this.hessian.columns).clear();
@@ -47,97 +60,94 @@ export class LocalModel {
     }
   }
 
-  /** The point that a step leads to. With `snap`, an SD that heads for zero is put there at once. */
-  move(step: Step, snap: bool): Point {
-    const factors = this.diagonals(false);
-    for (let a = 0; a < this.parameters.length; a++) {
-      const parameter = this.parameters[a];
-      const change = step.x[a] * this.point.terms[parameter.term].reach(parameter.row);
-      factors[parameter.term].add(parameter.row, parameter.column, change);
-    }
-    for (let a = 0; snap && a < this.parameters.length; a++) {
-      if (this.headsForZero(step, a)) factors[this.parameters[a].term].column(this.parameters[a].column).clear();
-    }
-    for (let t = 0; t < factors.length; t++) factors[t] = product(factors[t], factors[t].transposed());
-    return this.pointAt(factors, step.x);
+  move(step: Step): Point {
+    return this.chart.at(step.x);
   }
 
-  nearsBoundary(step: Step): bool {
-    for (let a = 0; a < this.parameters.length; a++) if (this.headsForZero(step, a)) return true;
-    return false;
+  /** Where a step leads if all that heads for the boundary is put there at once; null if nothing does. */
+  snap(step: Step): Point | null {
+    const x = step.x.clone();
+    let snapped = false;
+    for (let a = 0; a < this.parameters.length; a = this.chart.after(a)) {
+      const covariance = this.point.terms[this.parameters[a].term];
+      const entries = covariance.entries;
+      if (covariance.snap(x.slice(a, entries), this.derivatives.gradient.slice(a, entries))) snapped = true;
+    }
+    return snapped ? this.chart.at(x) : null;
   }
 
   /**
-   * Fisher scoring in Σ itself, made valid again; null where the information is not positive definite. In a balanced
-   * design this reaches the optimum in one step from anywhere.
+   * Fisher scoring in Σ itself, made valid again; null where the information is not positive definite, or a term has a
+   * structure. In a balanced design this reaches the optimum in one step from anywhere.
    */
   score(): Point | null {
+    if (this.derivatives.averaged) return null;
     const step = newtonStep(this.derivatives.gradient, this.derivatives.information);
     if (!step) return null;
     const residual = max(0.02, 1 - dot(this.derivatives.shrinkage, step.x));
-    const sigmas = this.diagonals(true);
-    for (let a = 0; a < this.parameters.length; a++) {
-      const parameter = this.parameters[a];
-      const sds = this.point.terms[parameter.term].sds;
-      const sigma = sigmas[parameter.term];
-      sigma.add(parameter.row, parameter.column, (step.x[a] * sds[parameter.row] * sds[parameter.column]) / residual);
-      sigma.set(parameter.column, parameter.row, sigma.at(parameter.row, parameter.column));
+    const terms = this.point.terms.slice();
+    for (let a = 0; a < this.parameters.length; ) {
+      const term = this.parameters[a].term;
+      if (terms[term].structured) return null;
+      const sds = terms[term].sds;
+      const sigma = terms[term].local();
+      for (const end = this.chart.after(a); a < end; a++) {
+        const parameter = this.parameters[a];
+        sigma.add(parameter.row, parameter.column, (step.x[a] * sds[parameter.row] * sds[parameter.column]) / residual);
+        sigma.set(parameter.column, parameter.row, sigma.at(parameter.row, parameter.column));
+      }
+      terms[term] = terms[term].nearest(sigma);
     }
-    return this.pointAt(sigmas, step.x);
-  }
-
-  private stretch(parameter: Parameter): f64 {
-    return this.point.terms[parameter.term].stretch(parameter.row);
+    const free = this.point.free.clone();
+    addScaled(free, 1, step.x.slice(this.parameters.length, free.length));
+    return new Point(terms, free);
   }
 
   /**
    * Adds the second derivative of tr(GΔΔᵀ), G being the gradient with respect to Σ. On the boundary it is the only
    * curvature, and it is negative exactly when some valid direction leads down.
    */
-  private addGradientCurvature(): void {
+  private addGradientCurvature(covariance: Covariance, first: i32): void {
     const parameters = this.parameters;
-    const slopes = this.diagonals(false);
-    for (let a = 0; a < parameters.length; a++) {
-      const parameter = parameters[a];
-      slopes[parameter.term].set(parameter.row, parameter.column, this.derivatives.gradient[a]);
-    }
-    for (let b = 0; b < parameters.length; b++) {
-      const second = parameters[b];
-      for (let a = 0; a < parameters.length; a++) {
-        const first = parameters[a];
-        if (first.term !== second.term || first.column !== second.column) continue;
-        const slope = slopes[first.term].at(max(first.row, second.row), min(first.row, second.row));
-        this.hessian.add(a, b, (a === b ? 2 : 1) * slope * this.stretch(first) * this.stretch(second));
+    const end = first + covariance.entries;
+    const slopes = Matrix.uninitialized(covariance.size, covariance.size);
+    for (let a = first; a < end; a++) slopes.set(parameters[a].column, parameters[a].row, this.derivatives.gradient[a]);
+    for (let b = first; b < end; b++) {
+      const j = parameters[b].row;
+      for (let a = first; a < end; a++) {
+        if (parameters[a].column !== parameters[b].column) continue;
+        const i = parameters[a].row;
+        const slope = (a === b ? 2 : 1) * slopes.at(min(i, j), max(i, j));
+        this.hessian.add(a, b, slope * covariance.stretch(i) * covariance.stretch(j));
       }
     }
   }
 
-  /** Whether parameter a is a small SD that the step cuts by over a third: Newton's step in the variance would pass zero. */
-  private headsForZero(step: Step, a: i32): bool {
-    const parameter = this.parameters[a];
-    const covariance = this.point.terms[parameter.term];
-    const axis = parameter.row;
-    if (axis !== parameter.column || covariance.isZero(axis) || this.derivatives.gradient[a] <= 0) return false;
-    const sd = covariance.sds[axis];
-    return sd * sd < covariance.unit && step.x[a] * covariance.reach(axis) < -sd / 3;
-  }
+  /** The chain rule from a term's φ to its structure's coordinates: JᵀHJ, and the second derivative of tr(GΣ). */
+  private applyStructure(covariance: Covariance, first: i32): void {
+    const entries = covariance.entries;
+    const size = this.hessian.rows;
+    const jacobian = covariance.jacobian();
+    const columns = product(this.hessian.block(0, first, size, entries), jacobian);
+    this.hessian.block(0, first, size, entries).clear().block(0, 0, size, jacobian.columns).copyFrom(columns);
+    const rows = this.hessian.block(first, 0, entries, size);
+    const before = rows.clone();
+    addCrossProduct(rows.clear().block(0, 0, jacobian.columns, size), jacobian, before);
 
-  /** For each term, the diagonal matrix of its SDs or of its variances. */
-  private diagonals(squared: bool): Matrix[] {
-    const matrices = new Array<Matrix>(this.point.terms.length);
-    for (let t = 0; t < matrices.length; t++) {
-      const sds = this.point.terms[t].sds;
-      matrices[t] = this.point.terms[t].local();
-      if (!squared) for (let i = 0; i < sds.length; i++) matrices[t].set(i, i, sds[i]);
+    const gradient = covariance.whitenedGradient(this.derivatives.gradient.slice(first, entries));
+    const x = Vector.zeros(entries);
+    const slope = Vector.uninitialized(entries);
+    covariance.pullBack(this.gradient.slice(first, entries), x, gradient);
+    const mark = Arena.mark();
+    for (let k = 0; k < jacobian.columns; k++) {
+      for (let sign = -1.0; sign < 2; sign += 2) {
+        x[k] = sign * STEP;
+        covariance.pullBack(slope, x, gradient);
+        addScaled(this.hessian.column(first + k).slice(first, entries), sign / (2 * STEP), slope);
+      }
+      x[k] = 0;
+      Arena.release(mark);
     }
-    return matrices;
-  }
-
-  private pointAt(sigmas: Matrix[], x: Vector): Point {
-    const terms = new Array<Covariance>(sigmas.length);
-    for (let t = 0; t < terms.length; t++) terms[t] = this.point.terms[t].nearest(sigmas[t]);
-    const free = this.point.free.clone();
-    for (let i = 0; i < free.length; i++) free[i] += x[this.parameters.length + i];
-    return new Point(terms, free);
+    this.hessian.block(first, first, entries, entries).mirrorUpper();
   }
 }

@@ -1,7 +1,9 @@
 /** What the optimiser sees of a model. */
 import { Matrix } from "../linalg/matrix";
 import { Vector } from "../linalg/vector";
+import { sum } from "../linalg/vector-math";
 import { evaluated } from "../memory/host";
+import { Differences } from "./chart";
 import { Point } from "./point";
 
 /** A variance (row = column) or a covariance (row > column) of one term. */
@@ -27,6 +29,10 @@ export class Derivatives {
   information: Matrix;
   /** How the profiled residual variance shrinks with each φ: a scoring step divides by 1 − shrinkage·φ. */
   shrinkage: Vector;
+  /** Whether both matrices are the average information, and cover free parameters that are variances too. */
+  averaged: bool = false;
+  /** Where it has been taken by differences: the whole Hessian in the point's `Chart`. */
+  chartHessian: Matrix | null = null;
 
   constructor(size: i32) {
     this.gradient = Vector.zeros(size);
@@ -35,6 +41,8 @@ export class Derivatives {
     this.shrinkage = Vector.zeros(size);
   }
 }
+
+const DIFFERENCE_STEP = 1e-6;
 
 export abstract class Objective {
   parameters: Parameter[] = [];
@@ -45,6 +53,17 @@ export abstract class Objective {
   flatTerm: i32 = -1;
   /** Whether the usual Hessian can be far off, so that a descent may have to turn to `differentiateClosely`. */
   refinable: bool = false;
+  /** A descent ends when the quadratic model promises less than this, beyond rounding. */
+  tolerance: f64 = 1e-9;
+
+  /** Where a residual variance is profiled out: its degrees of freedom, and its value at the current point. */
+  get degrees(): f64 {
+    return 0;
+  }
+
+  get residualVariance(): f64 {
+    return 1;
+  }
 
   /** The deviance, or NaN where it cannot be computed. */
   protected abstract deviance(point: Point): f64;
@@ -52,9 +71,17 @@ export abstract class Objective {
   /** The derivatives at the current point. */
   abstract differentiate(): Derivatives;
 
-  /** The same with a closer Hessian, at a higher cost. Only asked for where `refinable` is set. */
+  /** The gradient alone. */
+  gradientOnly(): Vector {
+    return this.differentiate().gradient;
+  }
+
+  /** The derivatives with a closer Hessian, at a higher cost. Only asked for where `refinable` is set. */
   differentiateClosely(): Derivatives {
-    return this.differentiate();
+    const derivatives = this.differentiate();
+    const hessian = new Differences(this).take(DIFFERENCE_STEP, false);
+    if (isFinite(sum(hessian.elements()))) derivatives.chartHessian = hessian;
+    return derivatives;
   }
 
   /** The size of the rounding error in the current point's deviance. */

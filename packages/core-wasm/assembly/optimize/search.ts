@@ -3,10 +3,12 @@
  * covariance and the small ones another. So other starts are screened by the deviance alone, and a descent follows only
  * from one that shows promise.
  */
+
+import { Covariance, ZERO_SD } from "../covariance/covariance";
 import { Descent, Optimum, Stop } from "./descend";
 import { flatTerm } from "./flatness";
 import { Objective, Parameter } from "./objective";
-import { Covariance, Point, ZERO_SD } from "./point";
+import { Point } from "./point";
 
 /** A start shows promise if its deviance is within a margin of the best. The margin grows with the term's imbalance. */
 const LEAST_MARGIN = 0.3;
@@ -49,7 +51,10 @@ export class Search {
       const covariance = before.point.terms[term];
       const others = acrossBoundary(covariance, parameters[a], before.derivatives!.information.at(a, a));
       for (let i = 0; i < others.length; i++)
-        this.challenge(this.completed(before.point.withTerm(term, others[i])), this.margin(covariance));
+        this.challenge(
+          this.completed(before.point.withTerm(term, others[i])),
+          covariance.structured ? Infinity : this.margin(covariance),
+        );
       if (this.best !== before && rounds++ < MAX_ROUNDS) a = -1;
     }
   }
@@ -100,6 +105,7 @@ function acrossBoundary(covariance: Covariance, parameter: Parameter, informatio
   const others: Covariance[] = [];
   const uneven = covariance.imbalance > UNEVEN;
   const axis = parameter.row;
+  if (covariance.structured) return axis === 0 ? covariance.rivals() : others;
   if (information > DECISIVE_INFORMATION) return others;
   if (axis !== parameter.column) {
     if (!uneven || covariance.isZero(parameter.column)) return others;

@@ -1,7 +1,8 @@
 /** A replicate from start to end: draw an outcome, fit every model to it, and record the fits. */
+
+import { Covariance } from "../covariance/covariance";
 import { Vector } from "../linalg/vector";
 import { Optimum, Stop } from "../optimize/descend";
-import { Covariance } from "../optimize/point";
 import { Random } from "../random/random";
 import { Refit } from "./refit";
 import { Truth } from "./truth";

@@ -1,9 +1,10 @@
 /** A binomial or count model that is fitted to one outcome after another. */
+
+import { Covariance } from "../covariance/covariance";
 import { GeneralizedModel } from "../glm/generalized-model";
 import { Vector } from "../linalg/vector";
 import { sum } from "../linalg/vector-math";
 import { Optimum } from "../optimize/descend";
-import { Covariance } from "../optimize/point";
 import { Refit, writeWithErrors } from "./refit";
 
 export class GeneralizedRefit extends Refit {

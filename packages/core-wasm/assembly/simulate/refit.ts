@@ -1,4 +1,6 @@
 /** A model that is built once, and fitted to one outcome after another. */
+
+import { Covariance } from "../covariance/covariance";
 import { originalCovariance } from "../linalg/exports";
 import { Vector } from "../linalg/vector";
 import { addScaled } from "../linalg/vector-math";
@@ -6,7 +8,7 @@ import { LinearModel } from "../mixed/linear-model";
 import { Structure } from "../mixed/structure";
 import { Optimum } from "../optimize/descend";
 import { Objective } from "../optimize/objective";
-import { Covariance, Point } from "../optimize/point";
+import { Point } from "../optimize/point";
 import { descend, search } from "../optimize/search";
 
 export abstract class Refit {
@@ -64,7 +66,7 @@ export class LinearRefit extends Refit {
   }
 
   descendFrom(terms: Covariance[]): Optimum {
-    return descend(this.model, new Point(terms, Vector.uninitialized(0)));
+    return descend(this.model, new Point(terms, this.model.start().free));
   }
 
   screen(current: Optimum): Optimum {
@@ -79,7 +81,7 @@ export class LinearRefit extends Refit {
   writeEstimates(out: Vector): void {
     const model = this.model;
     const beta = model.coefficients();
-    const plain = this.structure.placements.length === 0;
+    const plain = this.structure.placements.length === 0 && !this.structure.residual;
     const variance = plain
       ? model.system.penalizedRss / <f64>(this.structure.rows - beta.rows)
       : model.residualVariance;

@@ -19,3 +19,5 @@ export {
 } from "./generalized-model.ts";
 export { type DevianceParts, type LinearHandle, type SearchOptions, withLinearModel } from "./linear-model.ts";
 export type { MixedHandle, ModelInput, TermEffects } from "./mixed-model.ts";
+export type { Profiler } from "./profiler.ts";
+export { INDEPENDENT, type KnownResiduals, newResiduals, type ResidualInput, withResiduals } from "./residual.ts";

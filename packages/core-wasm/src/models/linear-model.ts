@@ -6,7 +6,7 @@ import { MixedHandle, type ModelInput, newStructure } from "./mixed-model.ts";
 import { Upload } from "./upload.ts";
 
 export interface SearchOptions {
-  /** Covariance matrices to start from, in place of the usual start. */
+  /** Where to start, in place of the usual start. Without residual parameters, those take theirs. */
   start?: Float64Array;
   /** Whether `start` is for the whitened columns. Default false. */
   whitened?: boolean;
@@ -14,7 +14,7 @@ export interface SearchOptions {
   screen?: boolean;
 }
 
-/** The deviance is logDetRandom + ν(1 + log(2π penalizedRss/ν)) − Σ log w, plus logDetFixed under REML. */
+/** The deviance is logDetRandom + ν(1 + log(2π penalizedRss/ν)) − Σ log w, plus logDetFixed under REML, and log|R|. */
 export interface DevianceParts {
   logDetRandom: number;
   logDetFixed: number;
@@ -26,12 +26,14 @@ export class LinearHandle extends MixedHandle {
   protected readonly structure: Pointer;
   protected readonly basis: Pointer;
   protected readonly system: Pointer;
+  private readonly hasResidual: boolean;
   /** Where the memory of the last evaluation or search starts and ends. */
   private lastPoint = { start: 0, end: 0 };
 
   /** Reads the design, but not the outcome. Models in one scope may share an `upload`. */
   constructor(heap: ModelsHeap, input: ModelInput, reml: boolean, upload = new Upload(heap)) {
     super(heap, input.random.length);
+    this.hasResidual = Boolean(input.residual);
     this.structure = newStructure(heap, upload, input, input.weights);
     this.pointer = heap.exports.newLinearModel(this.structure, upload.matrix(input.fixed, input.n), reml);
     this.basis = heap.exports.linearBasis(this.pointer);
@@ -66,9 +68,9 @@ export class LinearHandle extends MixedHandle {
     ];
   }
 
-  /** Moves to the given whitened covariances, and returns the deviance there: Infinity if it cannot be computed. */
-  evaluate(covariances: ArrayLike<number>): number {
-    return this.move(() => this.heap.exports.evaluateLinear(this.pointer, this.heap.vector(covariances)));
+  /** Moves to the given covariances, and returns the deviance there: Infinity if it cannot be computed. */
+  evaluate(covariances: ArrayLike<number>, whitened = true): number {
+    return this.move(() => this.heap.exports.evaluateLinear(this.pointer, this.heap.vector(covariances), whitened));
   }
 
   parts(): DevianceParts {
@@ -89,7 +91,24 @@ export class LinearHandle extends MixedHandle {
     return { logDet: both.subarray(0, both.length / 2), penalizedRss: both.subarray(both.length / 2) };
   }
 
-  /** Whether the random effects have left no residual. */
+  /**
+   * At the optimum, and for the columns of the basis: Satterthwaite's derivative of the coefficients' covariance along
+   * each independent source of error in the variances. With `adjust`, which needs a residual part, also Kenward and
+   * Roger's covariance.
+   */
+  sampling(central: boolean, adjust = false): { sensitivities: Float64Array[]; adjusted?: Float64Array } {
+    const { heap, pointer } = this;
+    return heap.briefly(() => {
+      const own = heap.exports.newSatterthwaite(pointer, central);
+      const sensitivities = Array.from({ length: heap.exports.sensitivityCount(own) }, (_, source) =>
+        heap.readVector(heap.exports.sensitivityOf(own, source)),
+      );
+      if (!adjust) return { sensitivities };
+      return { sensitivities, adjusted: heap.readVector(heap.exports.kenwardRogerCovariance(pointer, own)) };
+    });
+  }
+
+  /** Whether some rows are fitted or predicted exactly, so that the likelihood has no maximum. */
   isExact(): boolean {
     return this.heap.exports.isExact(this.pointer) !== 0;
   }
@@ -114,6 +133,16 @@ export class LinearHandle extends MixedHandle {
       const inverse = exports.unscaledCovariance(this.pointer);
       return inBasis ? inverse : exports.originalCovariance(this.basis, inverse);
     });
+  }
+
+  /** A residual part's correlations, and then the coefficients of its `scales` after the first. */
+  residualParameters(): Float64Array {
+    return this.read(() => this.heap.exports.residualParameters(this.pointer));
+  }
+
+  override covariances(whitened: boolean): Float64Array {
+    const terms = super.covariances(whitened);
+    return this.hasResidual ? Float64Array.from([...terms, ...this.residualParameters()]) : terms;
   }
 
   /** Frees the previous point, if nothing has been allocated since, so that a loop of evaluations does not grow. */

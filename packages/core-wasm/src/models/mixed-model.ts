@@ -5,6 +5,8 @@ import { OckhamError } from "../errors.ts";
 import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix, RandomColumns } from "../matrices.ts";
 import { independentColumns } from "./basis.ts";
+import { type ProfileLimits, Profiler } from "./profiler.ts";
+import { type ResidualInput, uploadResidual } from "./residual.ts";
 import type { Upload } from "./upload.ts";
 
 /** The numbers of a model. A `Design` is one. */
@@ -15,6 +17,8 @@ export interface ModelInput {
   offset: Float64Array | null;
   fixed: BlockMatrix;
   random: (RandomColumns & { group: { name?: string } })[];
+  /** For a linear model only. */
+  residual?: ResidualInput | null;
   /** How the crossed factors are factorised. The default, `automatic`, takes the way that is less work. */
   solver?: Solver;
 }
@@ -35,7 +39,8 @@ export function newStructure(
 ): Pointer {
   const { exports } = heap;
   const solver = SOLVER_NAMES.indexOf(input.solver ?? "automatic");
-  const structure = exports.newStructure(input.n, upload.terms(input.random), upload.array(weights), solver);
+  const residual = input.residual ? uploadResidual(heap, upload, input.residual, input.n) : 0;
+  const structure = exports.newStructure(input.n, upload.terms(input.random), upload.array(weights), solver, residual);
   if (exports.rootWork(structure) === Infinity) {
     throw new OckhamError(
       "too-large",
@@ -58,7 +63,8 @@ export function newStructure(
 
 /**
  * A model in the kernel, alive until its scope ends. It is at one point at a time, which every method reads.
- * Covariance matrices are relative to the residual variance, and lie one after another in the formula's order.
+ * Covariance matrices are relative to the residual variance, and lie one after another in the formula's order. A
+ * residual part's parameters follow them.
  */
 export abstract class MixedHandle {
   /** The kernel's model, its `Structure`, its `Basis` and its `BlockedSystem`. */
@@ -87,7 +93,7 @@ export abstract class MixedHandle {
     return this.heap.exports.currentDeviance(this.pointer);
   }
 
-  /** After a search: a term whose covariance can change while the deviance does not, or −1. */
+  /** After a search: a term whose covariance can change while the deviance does not, or −1. Past the last is the residual part. */
   flatTerm(): number {
     return this.heap.exports.flatTerm(this.pointer);
   }
@@ -99,6 +105,11 @@ export abstract class MixedHandle {
   /** For the terms' columns as given, or for their whitened columns, where no digits are lost to units or origins. */
   covariances(whitened: boolean): Float64Array {
     return this.read(() => this.heap.exports.currentCovariances(this.pointer, this.structure, whitened));
+  }
+
+  /** Takes the model at its optimum, and leaves it elsewhere. */
+  profiler(limits: ProfileLimits): Profiler {
+    return new Profiler(this.heap, this.pointer, limits);
   }
 
   /** The singular values of a term's whitened Λ: largest first, or in the order of its effects if it is uncorrelated. */

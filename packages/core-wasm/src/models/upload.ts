@@ -1,4 +1,5 @@
 /** Copies model matrices into the kernel. An array that several parts share is copied once. */
+import { CORRELATION_KIND_NAMES } from "../../build/models.bindings.ts";
 import type { ModelsHeap } from "../binaries/models.ts";
 import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix, ColumnBlock, RandomColumns } from "../matrices.ts";
@@ -36,9 +37,12 @@ export class Upload {
   terms(random: RandomColumns[]): Pointer {
     const { exports } = this.heap;
     const terms = exports.newTerms();
-    for (const { group, columns, correlated } of random) {
+    for (const { group, columns, correlated, structure } of random) {
       exports.addTerm(terms, this.array(group.codes), group.count, correlated);
       for (const column of columns) exports.addTermColumn(terms, this.array(column));
+      if (!structure) continue;
+      const kind = CORRELATION_KIND_NAMES.indexOf(structure.kind);
+      exports.setTermStructure(terms, kind, structure.homogeneous, this.array(structure.order));
     }
     return terms;
   }

@@ -5,7 +5,7 @@ import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Cell, Mark, TableColumn } from "../../report/document.ts";
 import { levelText } from "../../report/format.ts";
 import { spreadIndices } from "../check/scatter.ts";
-import type { Interval } from "../profile-search.ts";
+import type { Interval } from "../profile.ts";
 import type { Summary } from "../summary.ts";
 import { forestMarks, LIMIT_COLUMNS } from "./common.ts";
 

@@ -3,7 +3,7 @@ import { Vector } from "../linalg/vector";
 import { dot } from "../linalg/vector-math";
 import { logGamma } from "../math/gamma";
 import { incompleteBeta } from "../math/incomplete";
-import { add, div, mul, neg, plus, reciprocal, splat, sub } from "../math/lanes";
+import { add, div, mul, neg, once, plus, reciprocal, splat, sub } from "../math/lanes";
 import { LogProduct } from "../math/log-product";
 import { Simd } from "../math/simd";
 import { drawBinomial } from "../random/counts";
@@ -137,13 +137,13 @@ export class LogitBinomial extends Binomial {
     for (let i = 0, rows = predictor.length; i < rows; i += 2) {
       const eta = predictor.pair(i);
       const trials = weights.pair(i);
-      const odds = Logit.lesserOdds(eta);
+      const odds = once(Logit.lesserOdds(eta));
       const gap = LogitBinomial.gap(eta, outcome.pair(i));
       if (wanted & Want.Loss) {
         into.loss.setPair(i, add(mul(trials, add(mul(gap, eta), Simd.log1p(odds))), constants.pair(i)));
       }
       if (wanted === Want.Loss) continue;
-      const greater = reciprocal(plus(1, odds));
+      const greater = once(reciprocal(plus(1, odds)));
       const lesser = mul(odds, greater);
       if (wanted & Want.First) into.first.setPair(i, mul(trials, add(gap, LogitBinomial.mirrored(lesser, eta))));
       if (wanted & Want.Higher) {

@@ -6,7 +6,7 @@ import { Vector } from "../linalg/vector";
 import { logInto } from "../math/elementwise";
 import { stirlingRemainder } from "../math/gamma";
 import { incompleteGamma } from "../math/incomplete";
-import { add, firstLane, mul, neg, plus, splat, sub, times } from "../math/lanes";
+import { add, firstLane, mul, neg, once, plus, splat, sub, times } from "../math/lanes";
 import { Polygamma } from "../math/polygamma";
 import { Simd } from "../math/simd";
 import { drawGamma } from "../random/continuous";
@@ -92,7 +92,7 @@ export class Gamma extends Family {
     for (let i = 0, rows = predictor.length; i < rows; i += 2) {
       const weight = weights.pair(i);
       const d = f64x2.pmin(sub(logOutcome.pair(i), predictor.pair(i)), splat(LARGEST_PREDICTOR));
-      const ratio = Simd.expModerate(f64x2.pmax(d, splat(-LARGEST_PREDICTOR)));
+      const ratio = once(Simd.expModerate(f64x2.pmax(d, splat(-LARGEST_PREDICTOR))));
       const gap = sub(plus(-1, ratio), d);
       const firstBy = mul(weight, sub(splat(1), ratio));
       const secondBy = mul(weight, ratio);

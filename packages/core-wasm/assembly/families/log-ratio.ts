@@ -5,9 +5,11 @@ import { Simd } from "../math/simd";
 const SMALL: f64 = 1e-3;
 
 export class LogRatio {
+  /** With u = 1 + x as rounded, log u/(u − 1) is g at a point within rounding of x, and g is flat enough for that. */
   @inline static value(x: v128): v128 {
-    const positive = f64x2.pmax(x, f64x2.splat(1e-30));
-    return f64x2.div(Simd.log1p(positive), positive);
+    const one = f64x2.splat(1);
+    const u = f64x2.pmax(f64x2.add(x, one), f64x2.splat(1 + F64.EPSILON));
+    return f64x2.div(Simd.logNormal(u), f64x2.sub(u, one));
   }
 
   /** g′ = (1/(1 + x) − g)/x, given `q` = 1/(1 + x). */

@@ -3,7 +3,7 @@
  * ℓ = (1 + αy)μ g(x) − yη − R(1, α, y) + log y!.
  */
 import { Vector } from "../linalg/vector";
-import { add, mul, plus, reciprocal, splat, sub, times } from "../math/lanes";
+import { add, mul, once, plus, reciprocal, splat, sub, times } from "../math/lanes";
 import { Expansion, Want } from "./expansion";
 import { LARGEST_PREDICTOR } from "./links/link";
 import { LogRatio } from "./log-ratio";
@@ -58,7 +58,7 @@ export class NegativeBinomial extends Overdispersed {
         into.loss.setPair(i, mul(weight, add(sub(mul(inflated, g), mul(y, eta)), constant)));
         if (wanted === Want.Loss) continue;
       }
-      const q = reciprocal(plus(1, x));
+      const q = once(reciprocal(plus(1, x)));
       const heavy = mul(weight, q);
       const first = mul(heavy, sub(mean, y));
       const second = mul(heavy, mul(inflated, q));
@@ -68,7 +68,7 @@ export class NegativeBinomial extends Overdispersed {
       const m = mul(mean, q);
       const ym = mul(y, m);
       const square = mul(mean, mean);
-      const slope = LogRatio.slope(x, q, g);
+      const slope = once(LogRatio.slope(x, q, g));
       if (wanted & Want.Gradient) {
         into.setGradient(i, mul(weight, add(add(mul(square, slope), ym), rising.pair(rising.lossBy, i))));
       }

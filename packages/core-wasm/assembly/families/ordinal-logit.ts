@@ -3,7 +3,7 @@
  * F(t₊ − η)(1 − F(t₋ − η))(1 − e^(t₋ − t₊)): two logistic terms, and one that is free of η.
  */
 import { Vector } from "../linalg/vector";
-import { add, div, mul, neg, plus, reciprocal, sub } from "../math/lanes";
+import { add, div, mul, neg, once, plus, reciprocal, sub } from "../math/lanes";
 import { Simd } from "../math/simd";
 import { Expansion, Want } from "./expansion";
 import { Logit } from "./links/logit";
@@ -56,12 +56,12 @@ export class LogitOrdinal extends Ordinal {
       const odds = Simd.expModerate(bounded);
       const lowOdds = div(this.ofCategories(this.below, i), odds);
       const highOdds = mul(this.ofCategories(this.above, i), odds);
-      const p = reciprocal(mul(plus(1, lowOdds), plus(1, highOdds)));
+      const p = once(reciprocal(mul(plus(1, lowOdds), plus(1, highOdds))));
       const overLow = mul(p, plus(1, highOdds));
       const underHigh = mul(p, plus(1, lowOdds));
       const underLow = mul(lowOdds, overLow);
       const overHigh = mul(highOdds, underHigh);
-      const first = mul(weight, sub(overHigh, underLow));
+      const first = once(mul(weight, sub(overHigh, underLow)));
       if (wanted & Want.Loss) {
         const logarithm = Simd.logNormal(mul(p, this.ofCategories(this.spans, i)));
         into.loss.setPair(i, sub(mul(first, sub(eta, bounded)), mul(weight, logarithm)));

@@ -5,8 +5,8 @@
 
 import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
-import { sum } from "../linalg/vector-math";
-import { add, firstLane, mul, neg, plus, reciprocal, splat, sub, times } from "../math/lanes";
+import { scatterAdd, sum } from "../linalg/vector-math";
+import { add, firstLane, mul, neg, once, plus, reciprocal, splat, sub, times } from "../math/lanes";
 import { Simd } from "../math/simd";
 import { Random } from "../random/random";
 import { Expansion, Want } from "./expansion";
@@ -127,7 +127,7 @@ export class Ordinal extends Family {
       const scale = reciprocal(p);
       const a = neg(mul(lowDensity, scale));
       const b = mul(link.density, scale);
-      const p1 = add(a, b);
+      const p1 = once(add(a, b));
       if (wanted & Want.Loss) into.loss.setPair(i, neg(mul(weight, add(Simd.logNormal(p), mul(p1, beyond)))));
       if (wanted & Want.First) into.first.setPair(i, mul(weight, p1));
       const p2 = add(mul(a, lowSlope), mul(b, link.slope));
@@ -171,23 +171,31 @@ export class Ordinal extends Family {
   protected sumHessian(into: Expansion): void {
     const hessian = into.hessian.clear();
     const count = this.parameters.length;
-    for (let i = 0; i < into.hessianRows.length; i++) {
-      const category = this.categories[i];
-      if (category > 0 && category < count) hessian.add(category - 1, category, into.hessianRows[i]);
-    }
+    const mark = Arena.mark();
+    const sums = Vector.zeros(count + 1);
+    scatterAdd(into.hessianRows, this.categories.slice(0, into.hessianRows.length), sums);
+    for (let k = 1; k < count; k++) hessian.set(k - 1, k, sums[k]);
+    Arena.release(mark);
     hessian.mirrorUpper();
     for (let k = 0; k < count; k++) hessian.set(k, k, -sum(into.firstBy.column(k)) - sum(hessian.column(k)));
   }
 
-  /** Puts two rows' values for their lower and upper bounds in the columns of those thresholds. */
+  /**
+   * Puts two rows' values for their lower and upper bounds in the columns of those thresholds. A category at either end
+   * writes its one value twice, as a branch on the category would often be mispredicted.
+   */
   @inline protected scatter(columns: Matrix, i: i32, low: v128, high: v128): void {
+    const count = columns.columns;
+    const outcome = this.outcome.pair(i);
+    const lower = v128.bitselect(high, low, f64x2.eq(outcome, splat(0)));
+    const upper = v128.bitselect(low, high, f64x2.eq(outcome, splat(count)));
     const first = this.categories[i];
     const second = this.categories[i + 1];
-    if (first > 0) columns.set(i, first - 1, firstLane(low));
-    if (first < columns.columns) columns.set(i, first, firstLane(high));
+    columns.set(i, first - <i32>(first > 0), firstLane(lower));
+    columns.set(i, first - <i32>(first === count), firstLane(upper));
     if (i + 1 === columns.rows) return;
-    if (second > 0) columns.set(i + 1, second - 1, f64x2.extract_lane(low, 1));
-    if (second < columns.columns) columns.set(i + 1, second, f64x2.extract_lane(high, 1));
+    columns.set(i + 1, second - <i32>(second > 0), f64x2.extract_lane(lower, 1));
+    columns.set(i + 1, second - <i32>(second === count), f64x2.extract_lane(upper, 1));
   }
 
   private at(threshold: i32, eta: f64): ProbabilityLink {

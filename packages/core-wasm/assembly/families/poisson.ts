@@ -3,7 +3,7 @@ import { Vector } from "../linalg/vector";
 import { dot } from "../linalg/vector-math";
 import { logGamma } from "../math/gamma";
 import { incompleteGamma } from "../math/incomplete";
-import { add, mul, splat, sub } from "../math/lanes";
+import { add, mul, once, splat, sub } from "../math/lanes";
 import { Simd } from "../math/simd";
 import { drawPoisson } from "../random/counts";
 import { Random } from "../random/random";
@@ -24,7 +24,7 @@ export class Poisson extends Family {
   }
 
   @inline protected static meanAt(eta: v128): v128 {
-    return Simd.expModerate(Simd.clamp(eta, -LARGEST_PREDICTOR, LARGEST_PREDICTOR));
+    return once(Simd.expModerate(Simd.clamp(eta, -LARGEST_PREDICTOR, LARGEST_PREDICTOR)));
   }
 
   guess(out: Vector): void {

@@ -43,16 +43,16 @@ export function expandRising(into: PairExpansion, base: v128, h: f64, count: v12
   into.third = s3;
   if (largest > DIRECT) addTail(into, m, h, scale, f64x2.pmax(plus(-DIRECT, count), splat(0)));
   // With q = 1 − hs, a derivative in log m takes s to −sq, and sq to sq(1 − 2q).
-  const once = sub(into.first, times(h, into.second));
-  const twice = sub(times(2 * h, sub(into.second, times(h, into.third))), once);
+  const inLog = sub(into.first, times(h, into.second));
+  const twiceInLog = sub(times(2 * h, sub(into.second, times(h, into.third))), inLog);
   into.loss = neg(into.loss);
   into.lossBy = neg(into.first);
-  into.firstBy = once;
-  into.secondBy = twice;
+  into.firstBy = inLog;
+  into.secondBy = twiceInLog;
   into.twiceBy = into.second;
   into.first = sub(times(h, into.first), count);
-  into.second = times(-h, once);
-  into.third = times(-h, twice);
+  into.second = times(-h, inLog);
+  into.third = times(-h, twiceInLog);
 }
 
 /**

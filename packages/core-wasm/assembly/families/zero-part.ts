@@ -29,9 +29,8 @@ export abstract class FamilyMaker {
 export class ZeroPart extends Family {
   /** The base's number of parameters, which is 0 or 1. */
   private shared: i32;
-  /** Each row's ζ, and the probability that it gives. */
+  /** Each row's ζ. */
   private logOdds: Vector;
-  private chances: Vector;
   /** Whether each row is zero, and the logistic loss of that, at weight 1. */
   private binary: LogitBinomial;
   private ofBinary: Expansion;
@@ -50,7 +49,6 @@ export class ZeroPart extends Family {
     const rows = matrix.rows;
     this.shared = base.ranges.length;
     this.logOdds = Vector.zeros(rows);
-    this.chances = Vector.zeros(rows);
     this.binary = new LogitBinomial(Vector.zeros(rows).fill(1));
     this.ofBinary = new Expansion(rows, 0, Want.Loss | Want.First | Want.Higher);
     this.logConcave = this.selfConcordant = base.before(0, 1) === 1;
@@ -131,11 +129,11 @@ export class ZeroPart extends Family {
   cdf(row: i32, location: f64, value: f64): f64 {
     if (value < 0) return 0;
     const tail = value === 0 ? this.base.positiveShare(location) : 1 - this.base.cdf(row, location, value);
-    return max(1 - this.baseShare(row, location) * tail, this.chances[row]);
+    return max(1 - this.baseShare(row, location) * tail, this.chance(row));
   }
 
   draw(row: i32, location: f64, random: Random): f64 {
-    if (random.uniform() < this.chances[row]) return 0;
+    if (random.uniform() < this.chance(row)) return 0;
     const positive = this.hurdle ? this.base.positiveShare(location) : 1;
     if (positive < RARELY_POSITIVE) return this.countWithTail(row, location, positive * random.uniform());
     let value = this.base.draw(row, location, random);
@@ -245,7 +243,6 @@ export class ZeroPart extends Family {
     for (let j = 0; j < this.matrix.columns; j++) {
       addScaled(this.logOdds, this.parameters[this.shared + j], this.matrix.column(j));
     }
-    this.binary.locate(this.chances.copyFrom(this.logOdds));
     Arena.release(mark);
   }
 
@@ -261,9 +258,15 @@ export class ZeroPart extends Family {
     return rows.slice(0, count);
   }
 
+  /** The probability that ζ gives. */
+  private chance(row: i32): f64 {
+    return 1 / (1 + Math.exp(-this.logOdds[row]));
+  }
+
   /** The factor on the base's probabilities of positive outcomes. */
   private baseShare(row: i32, location: f64): f64 {
-    return (1 - this.chances[row]) / (this.hurdle ? max(this.base.positiveShare(location), 1e-300) : 1);
+    const positive = this.hurdle ? max(this.base.positiveShare(location), 1e-300) : 1;
+    return 1 / ((1 + Math.exp(this.logOdds[row])) * positive);
   }
 
   /** The least positive count that the base exceeds with no more than this probability, by doubling and bisection. */

@@ -42,3 +42,14 @@ export function reciprocal(a: v128): v128 {
 export function firstLane(a: v128): f64 {
   return f64x2.extract_lane(a, 0);
 }
+
+const SINK = memory.data(16, 16);
+
+/**
+ * The same value, computed here and now. V8 otherwise repeats the whole computation in each later branch that uses it,
+ * so as to spare the path that does not. A store is a use on every path.
+ */
+export function once(a: v128): v128 {
+  v128.store(SINK, a);
+  return a;
+}

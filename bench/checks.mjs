@@ -1,5 +1,5 @@
 // How often each test of `check` flags a true model, and how often it finds a fault.
-// Usage: node bench/checks.mjs [DATA SETS A SCENARIO] [PART OF A SCENARIO'S NAME]
+// Usage: node bench/checks.mjs [DATA SETS A SCENARIO] [A PATTERN FOR THE SCENARIOS' NAMES]
 import { check, fit } from "../dist/node/index.js";
 import { column, draws } from "./support/synthetic.mjs";
 
@@ -49,6 +49,7 @@ const SCENARIOS = [
   { name: "Poisson", outcome: "counts", sd: 0 },
   { name: "Poisson, 5 rows a cluster", outcome: "counts" },
   { name: "negative binomial, 5 rows a cluster", outcome: "negative binomial" },
+  { name: "zero-inflated Poisson", outcome: "extra zeros", sd: 0, part: "; zero ~ 1" },
   { name: "gamma, 5 rows a cluster", outcome: "gamma" },
   { name: "ordinal, 5 rows a cluster", outcome: "ratings" },
   { name: "fault: a curve", outcome: "normal", curve: 0.25, fault: "linearity" },
@@ -66,7 +67,7 @@ const SCENARIOS = [
 
 const ROWS = 200;
 
-function checkOnce({ outcome, size = 5, sd = 0.7, slopes, skewed, curve = 0 }, seed) {
+function checkOnce({ outcome, size = 5, sd = 0.7, slopes, skewed, curve = 0, part = "" }, seed) {
   const random = draws(seed);
   const [family, draw] = OUTCOMES[outcome];
   const g = column(ROWS, (row) => Math.floor(row / size));
@@ -75,7 +76,7 @@ function checkOnce({ outcome, size = 5, sd = 0.7, slopes, skewed, curve = 0 }, s
   const ownSlopes = column(ROWS / size, () => 0.5 + (slopes ? 0.4 * random.normal() : 0));
   const eta = (row) => 0.5 + intercepts[g[row]] + ownSlopes[g[row]] * x[row] + curve * x[row] ** 2;
   const y = column(ROWS, (row) => draw(eta(row), random, x[row], row));
-  const formula = `y ~ x${sd === 0 ? "" : ` + (1${slopes ? " + x" : ""} | g)`}`;
+  const formula = `y ~ x${sd === 0 ? "" : ` + (1${slopes ? " + x" : ""} | g)`}${part}`;
   const weights = outcome.endsWith("trials") ? "trials" : undefined;
   const checks = check(fit({ y, x, g, trials: column(ROWS, () => 10) }, formula, { family, weights }), { seed });
   const { linearity, equalVariance, normality, overdispersion, zeros, proportionalOdds, influence } = checks;
@@ -89,12 +90,17 @@ function checkOnce({ outcome, size = 5, sd = 0.7, slopes, skewed, curve = 0 }, s
     overdispersion,
     zeros,
     proportionalOdds,
+    // These two are rules of thumb, and count as p = 0 where they flag.
+    cook: { p: Number(influence.maxCook <= 0.5) },
+    clusters: checks.clusters[0] && {
+      p: Number(checks.clusters[0].refitted.every(({ shift }) => Math.abs(shift) <= 1)),
+    },
   };
 }
 
 console.log(`The share of ${sets} data sets of ${ROWS} rows in which p < .05. For true models it should be near 5%.`);
 for (const [place, scenario] of SCENARIOS.entries()) {
-  if (!scenario.name.includes(process.argv[3] ?? "")) continue;
+  if (!new RegExp(process.argv[3] ?? "").test(scenario.name)) continue;
   const results = Array.from({ length: sets }, (_, set) => checkOnce(scenario, 100_000 * place + set));
   const rates = (scenario.fault ? [scenario.fault] : Object.keys(results[0])).flatMap((test) => {
     const ps = results.flatMap((result) => result[test]?.p ?? []);

@@ -109,3 +109,25 @@ test("a balanced design has a plot of its residuals, and none of its one leverag
   const plots = checkDocument(check(fit(rows, "y ~ a * b"))).blocks.flatMap(({ id }) => id ?? []);
   expect(plots).toEqual(["linearity", "equal-variance", "normality"]);
 });
+
+test.each([
+  [
+    "lognormal",
+    "gaussian",
+    (draw, eta) => draw("normal", eta.length).map((error, row) => Math.exp(eta[row] / 3 + error)),
+  ],
+  ["binomial", "gaussian", binary],
+])("%s data in a %s model are pointed to their family, which passes", (family, wrong, outcome) => {
+  const data = clustered(6, 150, outcome);
+  const checksAs = (own) => check(fit(data, "y ~ x", { family: own }));
+  const plain = checksAs(wrong);
+  expect(plain.normality.p).toBeLessThan(0.05);
+  expect(plain.betterFamily.family).toBe(family);
+  expect(check(fit(data, "y ~ x + (1 | g)", { family })).normality.p).toBeGreaterThan(0.05);
+});
+
+test("long tails on both sides point to no other family", () => {
+  const heavy = (draw, eta) => draw("normal", eta.length).map((error, row) => 100 + eta[row] + error ** 3);
+  const checks = check(fit(clustered(7, 200, heavy), "y ~ x"));
+  expect([checks.normality.p < 0.05, checks.betterFamily]).toEqual([true, null]);
+});

@@ -1,10 +1,11 @@
 /** Checks a fitted model's assumptions against its residuals. */
 import { fixedPart } from "../../fit/linear-predictor.ts";
 import type { Model } from "../../fit/model.ts";
-import { type Family, isLinear } from "../../formula/family.ts";
+import { isLinear } from "../../formula/family.ts";
 import { checkOptions, is } from "../../options.ts";
 import { requireConverged } from "../fixed-effects.ts";
 import { headingOf, type ModelHeading } from "../heading.ts";
+import { type BetterFamily, betterFamily } from "./better-family.ts";
 import { onSingleRows, type Rank, type Ranks, type Simulation, type Statistics, simulateRanks } from "./calibration.ts";
 import { type ClusterInfluence, checkClusters, type EffectNormality, standardisedModes } from "./clusters.ts";
 import { type Collinearity, checkCollinearity } from "./collinearity.ts";
@@ -18,7 +19,7 @@ import {
   pearsonChiSquare,
   type Zeros,
 } from "./counts.ts";
-import { betterFamily, checkNormality, MOST_TESTED, type Normality, shapiroWilk } from "./normality.ts";
+import { checkNormality, MOST_TESTED, type Normality, shapiroWilk } from "./normality.ts";
 import {
   checkEqualVariance,
   checkLinearity,
@@ -52,8 +53,8 @@ export interface Checks extends ModelHeading {
   equalVariance: EqualVariance | null;
   /** Of the residuals; outside the linear models, of the quantile residuals. */
   normality: Normality;
-  /** A family that suits a Gaussian model's outcome better, should its residuals not be normal. */
-  betterFamily: Family | null;
+  /** A family that suits a continuous outcome better, where the residuals are not normal. */
+  betterFamily: BetterFamily | null;
   overdispersion: Overdispersion | null;
   zeros: Zeros | null;
   proportionalOdds: ProportionalOdds | null;
@@ -119,7 +120,7 @@ export function check(fitted: Model, options: CheckOptions = {}): Checks {
     linearity: fitted.separation ? null : checkLinearity(fitted),
     equalVariance: isLinear(model) ? checkEqualVariance(model, values, standardised, ranks("spread")) : null,
     normality: residualNormality,
-    betterFamily: betterFamily(model.design, residualNormality),
+    betterFamily: betterFamily(model, residualNormality),
     overdispersion: ranked("dispersion", (rank) => checkOverdispersion(model, values, rank)),
     zeros: ranked("zeros", (rank) => checkZeros(model, values, rank)),
     proportionalOdds: ranked("thresholds", ({ upper }) => ({ statistic: thresholdStatistic(model, values), p: upper })),

@@ -1,8 +1,5 @@
 /** How far some values are from a normal distribution. */
-import { extremes } from "@ockham/core-wasm";
 import { normalCdf, normalQuantile } from "../../distributions/normal.ts";
-import type { Design } from "../../formula/design.ts";
-import { type Family, familyOf } from "../../formula/family.ts";
 import { spreadIndices } from "./scatter.ts";
 
 /** Shapiro and Wilk's test, with the effect sizes and the quantile plot that stand in for it on large data. */
@@ -106,20 +103,4 @@ export function checkNormality(values: Float64Array, mostTested = MOST_TESTED): 
   if (n > mostTested) return { statistic: null, p: null, ...shape };
   const statistic = shapiroWilk()(sorted);
   return { statistic, p: n > MOST_TESTED ? null : shapiroWilkP(statistic, n), ...shape };
-}
-
-/** A scale with no more points than this is one of ratings. */
-const MOST_RATINGS = 11;
-
-export function betterFamily(design: Design, { skewness }: Normality): Family | null {
-  const { outcome, parsed } = design;
-  if (familyOf(design).support !== "real" || parsed.outcome.expression.kind !== "name") return null;
-  const [least, most] = extremes(outcome);
-  const whole = outcome.every(Number.isInteger);
-  if (whole && least === 0 && most === 1) return "binomial";
-  if (whole && most - least < MOST_RATINGS && least > 0) return "ordinal";
-  if (least > 0 && most < 1) return "beta";
-  if ((skewness ?? 0) <= 0) return null;
-  if (least > 0) return "lognormal";
-  return whole && least === 0 ? "negative-binomial" : null;
 }

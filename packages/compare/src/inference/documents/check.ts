@@ -76,11 +76,13 @@ function residualSections(checks: Checks): Section[] {
       "√|standardised residual|",
       trendMarks(equalVariance.plot),
     );
+  const cure = checks.betterFamily ? familyCure(checks.betterFamily) : [];
   const words = linear
-    ? { subject: "The residuals", concern: "normality", cure: familyCure(checks.betterFamily) }
+    ? { subject: "The residuals", concern: "normality", cure }
     : {
         subject: "The quantile residuals, which are normal if the model is right,",
         concern: "the outcome's distribution",
+        cure,
       };
   return [
     {

@@ -1,5 +1,5 @@
 /** What each of a model's checks found, in a plain sentence. */
-import { type Family, families, familyOf, linkOf } from "../../formula/family.ts";
+import { families, familyOf, linkOf, type WithFamily } from "../../formula/family.ts";
 import type { Span } from "../../report/document.ts";
 import {
   apaChiSquare,
@@ -12,6 +12,7 @@ import {
   sentence,
 } from "../../report/format.ts";
 import { counted, listed } from "../../wording.ts";
+import type { BetterFamily } from "../check/better-family.ts";
 import type { Checks } from "../check/check.ts";
 import type { ClusterInfluence } from "../check/clusters.ts";
 import type { Normality } from "../check/normality.ts";
@@ -89,10 +90,10 @@ export function normalityFinding(
   return { concern, text: sentence`${subject} depart from a normal distribution (${test}).${cure}` };
 }
 
-export function familyCure(family: Family | null): Span[] {
-  return family
-    ? [` The ${familyOf({ family }).label} family may suit the outcome better.`, { hint: ` Pass --family ${family}.` }]
-    : [];
+export function familyCure({ family, hurdle = false, gain = null }: Partial<BetterFamily> & WithFamily): Span[] {
+  const verdict = gain === null ? "may suit the outcome better" : `fits better, by ${two(gain)} in deviance`;
+  const part = hurdle ? sentence`, with the formula ending in ${{ code: "; hurdle ~ 1" }} for the zeros` : [];
+  return sentence` The ${familyOf({ family }).label} family ${verdict}${part}.${{ hint: ` Pass --family ${family}.` }}`;
 }
 
 function dispersionFinding(checks: Checks): Finding[] {
@@ -101,7 +102,7 @@ function dispersionFinding(checks: Checks): Finding[] {
   const test = sentence`dispersion ratio = ${two(ratio)}, ${simulatedP(p)}`;
   if (p >= ALPHA) return [clear(sentence`There is no sign of overdispersion (${test}).`)];
   const wider = families.find((family) => familyOf({ family }).limit === checks.family);
-  const cure = wider ? familyCure(wider) : [" Look for unusual rows, or for a missing predictor."];
+  const cure = wider ? familyCure({ family: wider }) : [" Look for unusual rows, or for a missing predictor."];
   const text = sentence`The outcome varies more than the model allows (${test}), so the standard errors are too small.${cure}`;
   return [{ concern: "overdispersion", text }];
 }

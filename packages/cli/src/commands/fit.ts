@@ -23,7 +23,7 @@ export function register(program: Command): void {
     .option("--no-explained", "leave that out")
     .addHelpText("after", EXAMPLES);
   onModel<ModelCommandFlags & SummaryOptions>(addDfOptions(command), (model, flags) => {
-    const plotted = chosenFormat(flags) === "html" || flags.plots !== undefined;
+    const plotted = ["html", "docx"].includes(chosenFormat(flags)) || flags.plots !== undefined;
     const { df, level, profile, betas, explained } = flags;
     return emit(summarize(model, { df, level, profile, betas, explained, effects: plotted }), summaryDocument, flags);
   });

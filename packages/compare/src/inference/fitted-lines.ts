@@ -24,12 +24,15 @@ export interface FittedGroup {
 }
 
 /** The fit along one covariate. */
-export interface FittedLines {
+export interface FittedView {
   covariate: string;
   /** The grouping or factor whose levels have a line each, with the number of all its levels. */
   by: { name: string; random: boolean; count: number } | null;
   groups: FittedGroup[];
 }
+
+/** A view by a fixed factor, and one by cluster, as far as the model has them. */
+export type FittedLines = FittedView[];
 
 const MOST_PANELS = 12;
 const MOST_SERIES = 7;
@@ -38,6 +41,7 @@ const MOST_DOTS = 1200;
 
 type Covariate = { name: string; values: Float64Array };
 type Split = Clusters & { name: string; labels: string[]; random: boolean };
+type View = { covariate: Covariate; split: Split | null };
 
 function variesWithin({ values }: Covariate, { codes, count }: Clusters): boolean {
   const last = new Float64Array(count);
@@ -45,28 +49,34 @@ function variesWithin({ values }: Covariate, { codes, count }: Clusters): boolea
   return values.some((value, row) => value !== last[codes[row]]);
 }
 
-/** A random slope with its clusters, or else a covariate that varies within clusters, or else one with a fixed factor. */
-function chooseView(design: Design): { covariate: Covariate; split: Split | null } | null {
+/** The clusters are shown along a random slope, or else along a covariate that varies within them. */
+function chooseViews(design: Design): View[] {
   const covariatesOf = (terms: Design["terms"]) =>
     predictorsOf({ ...design, terms }).filter((predictor) => predictor.levels === null);
   const covariates = covariatesOf(design.terms);
-  const views = [
+  const within = [
     ...design.random.flatMap(({ group, terms }) => covariatesOf(terms).map((covariate) => ({ covariate, group }))),
     ...design.random.flatMap(({ group }) => covariates.map((covariate) => ({ covariate, group }))),
-  ];
-  const view = views.find(({ covariate, group }) => variesWithin(covariate, group));
-  if (view) return { ...view, split: { ...view.group, labels: clusterLabels(view.group), random: true } };
-  const [covariate] = covariates;
-  if (!covariate) return null;
-  const factors = predictorsOf(design).flatMap((own) => (own.levels && own.levels.length <= MOST_SERIES ? own : []));
-  const together = design.terms
-    .map((term) => columnsOf(expressionsOf([term])))
-    .filter((names) => names.includes(covariate.name));
-  const factor = factors.find(({ name }) => together.flat().includes(name)) ?? factors[0];
-  return {
-    covariate,
-    split: factor ? { ...factor, count: factor.levels.length, labels: factor.levels, random: false } : null,
+  ].find(({ covariate, group }) => variesWithin(covariate, group));
+  const byCluster = within && {
+    covariate: within.covariate,
+    split: { ...within.group, labels: clusterLabels(within.group), random: true },
   };
+
+  const factors = predictorsOf(design).flatMap((own) => (own.levels && own.levels.length <= MOST_SERIES ? own : []));
+  const termColumns = design.terms.map((term) => columnsOf(expressionsOf([term])));
+  const pairs = [...(within ? [within.covariate] : []), ...covariates].flatMap((covariate) =>
+    factors.map((factor) => ({ covariate, factor })),
+  );
+  const interacts = ({ covariate, factor }: (typeof pairs)[number]): boolean =>
+    termColumns.some((names) => names.includes(covariate.name) && names.includes(factor.name));
+  const pair = pairs.find(interacts) ?? pairs[0];
+  const byFactor = pair && {
+    covariate: pair.covariate,
+    split: { ...pair.factor, count: pair.factor.levels.length, labels: pair.factor.levels, random: false },
+  };
+  const views: View[] = [byFactor, byCluster].flatMap((view) => view ?? []);
+  return views.length > 0 ? views : covariates.slice(0, 1).map((covariate) => ({ covariate, split: null }));
 }
 
 /** The rows of each group that is shown. Of many clusters, these are spread from the lowest mean to the highest. */
@@ -81,12 +91,9 @@ function shownGroups({ n, outcome }: Design, split: Split | null): { label: stri
   return spreadIndices(ranked.length, MOST_PANELS).map((rank) => ranked[rank]);
 }
 
-/** Null where the model has no covariate. Other predictors keep each row's own values, and the rows are averaged. */
-export function fittedLines(model: Model): FittedLines | null {
+/** Other predictors keep each row's own values, and the rows are averaged. */
+function fittedView(model: Model, { covariate, split }: View): FittedView {
   const { design } = model;
-  const view = chooseView(design);
-  if (!view) return null;
-  const { covariate, split } = view;
   const groups = shownGroups(design, split).map(({ label, rows: all }, _, { length }) => {
     const rows = Int32Array.from(sampleRows(all.length, Math.ceil(MOST_DOTS / length)), (place) => all[place]);
     const [low, high] = extremes(gathered(covariate.values, rows));
@@ -120,4 +127,10 @@ export function fittedLines(model: Model): FittedLines | null {
       return { label, data, line: { x, own, average } };
     }),
   };
+}
+
+/** Null where the model has no covariate. */
+export function fittedLines(model: Model): FittedLines | null {
+  const views = chooseViews(model.design);
+  return views.length > 0 ? views.map((view) => fittedView(model, view)) : null;
 }

@@ -222,6 +222,8 @@ export interface GridDescription {
   /** The columns that were averaged over, and those that were held at one value. */
   averaged: string[];
   held: { name: string; value: string }[];
+  /** The covariates that were taken at their mean and 1 SD either side. */
+  probed: string[];
   nested: Nesting[];
 }
 
@@ -233,6 +235,7 @@ export function describeGrid({ of, by, others, trend }: MeansGrid): GridDescript
     trend,
     averaged: names(others.filter(({ labels }) => labels.length > 1)),
     held: others.flatMap(({ name, labels }) => (labels.length === 1 ? { name, value: labels[0] } : [])),
+    probed: names([...of, ...by].filter(({ probed }) => probed)),
     nested: nestings([...of, ...by, ...others].map(({ name, nest }) => [name, nest])),
   };
 }

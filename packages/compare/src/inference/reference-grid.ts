@@ -22,6 +22,8 @@ export interface GridAxis {
   values: number[] | null;
   /** The same values as cells of a table. */
   cells: Column;
+  /** Whether the values are a covariate's mean and 1 SD either side. */
+  probed?: boolean;
   /** Present for a factor that lies within others. */
   nest?: Nest;
 }
@@ -81,7 +83,8 @@ function gridAxis(design: Design, predictor: Predictor, compared: boolean, chose
     throw new OckhamError("invalid-option", `Give at least one value at which to hold ${name}.`);
   if (levels === null) {
     if (wanted) return covariateAxis(name, [...new Set(wanted.map((value) => chosenNumber(name, value)))]);
-    return covariateAxis(name, compared ? probedValues(predictor.values) : [meanOf(predictor.values)]);
+    const values = compared ? probedValues(predictor.values) : [meanOf(predictor.values)];
+    return { ...covariateAxis(name, values), probed: values.length === 3 };
   }
   const labels = wanted ? [...new Set(spreadNames(wanted.map(String), levels))] : levels;
   const unknown = wanted && labels.find((label) => !levels.includes(label));

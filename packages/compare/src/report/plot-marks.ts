@@ -16,13 +16,19 @@ export function seriesStyle(series: number): { color: string; symbol: (typeof SY
 
 const LINE_CELLS = 600;
 
-function drawSeries({ type, dashed }: PlacedMark, points: Placed[], crowded: boolean): Plot.Markish {
+/** The more dots there are, the smaller and fainter each is. */
+function dotLook(count: number): { r: number; fillOpacity: number } {
+  if (count > 600) return { r: 1.9, fillOpacity: 0.45 };
+  return count > 55 ? { r: 2.4, fillOpacity: 0.7 } : { r: 3.4, fillOpacity: 1 };
+}
+
+function drawSeries({ type, dashed }: PlacedMark, points: Placed[], count: number): Plot.Markish {
   const { color, symbol } = seriesStyle(points[0].series);
   const strokeDasharray = dashed ? "5,4" : undefined;
   const xy = { x: "x", y: "y" };
   switch (type) {
     case "dot":
-      return Plot.dot(points, { ...xy, symbol, fill: color, r: crowded ? 1.9 : 3.4, fillOpacity: crowded ? 0.45 : 1 });
+      return Plot.dot(points, { ...xy, symbol, fill: color, ...dotLook(count) });
     case "line": {
       // A line that belongs to no series is a guide: a smooth through dots, or a curve from theory.
       const stroke = points[0].series < 0 ? "currentColor" : color;
@@ -64,5 +70,5 @@ export function drawMark(mark: PlacedMark, domains: Record<Direction, [number, n
   );
   const bySeries = new Map<number, Placed[]>();
   for (const point of points) bySeries.get(point.series)?.push(point) ?? bySeries.set(point.series, [point]);
-  return [...bySeries.values()].map((series) => drawSeries(mark, series, mark.points.length > 150));
+  return [...bySeries.values()].map((series) => drawSeries(mark, series, mark.points.length));
 }

@@ -67,13 +67,15 @@ interface Panel {
   categories: Record<Direction, string[]>;
 }
 
+type PanelOptions = PlotOptions & { namesY: boolean };
+
 function numberTicks(axis: Axis, [low, high]: [number, number]): { tickFormat?: string; ticks?: number } {
   if (axis.log) return { tickFormat: "~g", ticks: 5 };
   const size = Math.max(Math.abs(low), Math.abs(high));
   return size >= 1e6 || size < 1e-3 ? { tickFormat: ".4~g" } : {};
 }
 
-function drawPanel(plot: PlotBlock, panel: Panel, all: PlacedMark[], width: number, options: PlotOptions): Element {
+function drawPanel(plot: PlotBlock, panel: Panel, all: PlacedMark[], width: number, options: PanelOptions): Element {
   const [x, y] = (["x", "y"] as const).map((direction) => {
     const axis = plot[direction];
     return axisDomain(axis.free ? panel.marks : all, direction, axis, panel.categories[direction].length);
@@ -97,6 +99,8 @@ function drawPanel(plot: PlotBlock, panel: Panel, all: PlacedMark[], width: numb
   });
   const label = (axis: Axis) =>
     ({ label: printable(axis.label) || null, labelAnchor: "center", labelArrow: "none" }) as const;
+  const xTicks =
+    across.length > 0 ? { ...categoryTicks(across), tickRotate: slanted ? -45 : 0 } : numberTicks(plot.x, x);
   const tickSpacing = Math.min(80, width / 6);
   const faint = { strokeOpacity: 0.09 };
   return Plot.plot({
@@ -105,15 +109,18 @@ function drawPanel(plot: PlotBlock, panel: Panel, all: PlacedMark[], width: numb
     x: scale(plot.x, x),
     y: scale(plot.y, y),
     marks: [
-      down.length > 0 ? Plot.gridX({ ...faint, tickSpacing }) : Plot.gridY({ ...faint, tickSpacing: 45 }),
+      down.length > 0
+        ? Plot.gridX({ ...faint, tickSpacing, ticks: xTicks.ticks })
+        : Plot.gridY({ ...faint, tickSpacing: 45 }),
       Plot.frame({ strokeOpacity: 0.35 }),
       Plot.axisX({
         ...label(plot.x),
         tickSpacing,
-        ...(across.length > 0 ? { ...categoryTicks(across), tickRotate: slanted ? -45 : 0 } : numberTicks(plot.x, x)),
+        ...xTicks,
       }),
       Plot.axisY({
         ...label(plot.y),
+        ...(!options.namesY && { label: null }),
         tickSpacing: 45,
         ...(down.length > 0 ? categoryTicks(down) : numberTicks(plot.y, y)),
       }),
@@ -194,7 +201,11 @@ export async function drawPlot(plot: PlotBlock, options: PlotOptions = {}): Prom
   for (let first = 0; first < panels.length; first += columns) {
     if (first > 0) await new Promise((resume) => setTimeout(resume));
     options.signal?.throwIfAborted();
-    const row = panels.slice(first, first + columns).map((panel) => drawPanel(plot, panel, all, panelWidth, options));
+    const row = panels.slice(first, first + columns).map((panel, j) => {
+      // An axis's name stands once, at the edge of the grid.
+      const x = first + columns >= panels.length ? plot.x : { ...plot.x, label: "" };
+      return drawPanel({ ...plot, x }, panel, all, panelWidth, { ...options, namesY: j === 0 });
+    });
     height = Math.ceil(Math.max(...row.map((part, j) => append(part, j * panelWidth, height))));
   }
 

@@ -75,7 +75,9 @@ test("standardised coefficients are those of a refit to z-scores", () => {
 
 test("a cluster's fitted line has its own slope, and the dashed one the fixed slope", () => {
   const model = fit(data, "y ~ a + x + (1 + x | g)");
-  const { lines, random } = summarize(model, { effects: true, profile: false });
+  const { lines: views, random } = summarize(model, { effects: true, profile: false });
+  expect(views.map(({ covariate, by }) => `${covariate} by ${by.name}`)).toEqual(["x by a", "x by g"]);
+  const lines = views[1];
   const { levels, modes } = random[0].effects;
   expect(lines.groups).toHaveLength(12);
   for (const { label, line } of lines.groups) {

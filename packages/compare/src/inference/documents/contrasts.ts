@@ -139,7 +139,7 @@ function contrastPlot(result: Means): Block[] {
     id: "pairs",
     caption: `${WORDS[comparisons].caption} with their ${intervalName(result)}`,
     x: { label: scale ? `Difference on the ${scale.link} scale` : "Difference" },
-    y: { label: "" },
+    y: { label: comparisons === "contrast" ? "" : result.of.join(", ") },
     marks: forestMarks(
       estimable.map((contrast) => ({ ...contrast, panel: panelOf(result, contrast) })),
       0,

@@ -1,10 +1,10 @@
 /** The plot of the data with the fitted lines. */
 import type { Block, Mark, Point } from "../../report/document.ts";
 import { grouped } from "../../wording.ts";
-import type { FittedLines } from "../fitted-lines.ts";
+import type { FittedView } from "../fitted-lines.ts";
 import { only } from "./common.ts";
 
-function caption({ covariate, by, groups }: FittedLines, outcome: string): string {
+function caption({ covariate, by, groups }: FittedView, outcome: string): string {
   const start = `${outcome} against ${covariate}, with`;
   const others = "Other predictors keep their own values, and are averaged";
   if (!by?.random) return `${start} the fitted line${by ? ` for each level of ${by.name}` : ""}. ${others}`;
@@ -16,9 +16,9 @@ function caption({ covariate, by, groups }: FittedLines, outcome: string): strin
 }
 
 /** Clusters get a panel each, and a factor's levels a colour each. */
-export function fittedLinesPlot(lines: FittedLines, outcome: string): Block {
+export function fittedLinesPlot(lines: FittedView, outcome: string): Block {
   const { by, groups } = lines;
-  const points = (read: (group: FittedLines["groups"][number]) => [number[], (number | null)[]]): Point[] =>
+  const points = (read: (group: FittedView["groups"][number]) => [number[], (number | null)[]]): Point[] =>
     groups.flatMap((group) => {
       const place = by?.random ? { panel: `${by.name} = ${group.label}` } : by && { series: group.label };
       const [xs, ys] = read(group);
@@ -29,6 +29,7 @@ export function fittedLinesPlot(lines: FittedLines, outcome: string): Block {
     ...only<Mark>(by?.random, { type: "line", points: points(({ line }) => [line.x, line.average]), dashed: true }),
     { type: "line", points: points(({ line }) => [line.x, line.own]) },
   ];
+  const id = by?.random ? "fitted-clusters" : "fitted-lines";
   const axes = { x: { label: lines.covariate }, y: { label: outcome } };
-  return { kind: "plot", id: "fitted-lines", caption: caption(lines, outcome), ...axes, legend: by?.name, marks };
+  return { kind: "plot", id, caption: caption(lines, outcome), ...axes, legend: by?.name, marks };
 }

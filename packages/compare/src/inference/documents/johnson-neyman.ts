@@ -67,7 +67,7 @@ function regionPlot(result: JohnsonNeyman): Block {
     id: "johnson-neyman",
     caption: `The ${subject(result)} along ${result.moderator}, with its ${levelText(result.level)} interval. Upright lines mark where significance changes`,
     x: { label: result.moderator },
-    y: { label: result.trend === null ? "Difference" : `Slope on ${result.trend}` },
+    y: { label: result.trend === null ? `Difference in ${result.outcome}` : `Slope on ${result.trend}` },
     marks: [
       { type: "rule", points: [{ y: 0 }], dashed: true },
       { type: "rule", points: points(({ regions }) => regions.slice(1).map(({ from }) => ({ x: from }))) },

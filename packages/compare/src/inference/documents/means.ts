@@ -1,7 +1,7 @@
 /** Marginal means, or simple slopes, and their comparisons as a document. */
 import { estimateColumn } from "../../report/blocks.ts";
 import type { Block, Document, Mark, TableColumn } from "../../report/document.ts";
-import { formatList, levelText } from "../../report/format.ts";
+import { formatEstimate, formatList, levelText } from "../../report/format.ts";
 import type { Means } from "../means.ts";
 import type { GridDescription } from "../means-grid.ts";
 import {
@@ -25,9 +25,10 @@ function subject({ trend, outcome }: Means): string {
 }
 
 /** How the other columns were treated. */
-export function gridSentences({ averaged, held, nested }: GridDescription): string[] {
+export function gridSentences({ averaged, held, probed, nested }: GridDescription): string[] {
   return [
     ...only(averaged.length, `Averaged with equal weights over ${formatList(averaged)}.`),
+    ...only(probed.length, `The values of ${formatList(probed)} are the mean and 1 SD either side.`),
     ...nestingSentences(nested),
     ...only(held.length, `Held at ${formatList(held.map(({ name, value }) => `${name} = ${value}`))}.`),
   ];
@@ -97,6 +98,37 @@ function valueLabel({ trend, scale, outcome }: Means): string {
   return scale ? `${scale.mean} of ${scale.outcome}` : outcome;
 }
 
+/** A probed covariate's values are named for what they are. */
+function seriesNamer({ by, probed, means }: Means): (label: string | null) => string | undefined {
+  if (by.length !== 1 || !probed.includes(by[0])) return (label) => label ?? undefined;
+  const labels = [...new Set(means.map((mean) => mean.by))];
+  return (label) => `${["mean − SD", "mean", "mean + SD"][labels.indexOf(label)]} (${formatEstimate(Number(label))})`;
+}
+
+function probabilityPlot(result: Means): Block[] {
+  const { means, of, scale, outcome } = result;
+  const points = means.flatMap((mean) =>
+    (mean.probabilities ?? []).map((own) => ({
+      ...own,
+      x: own.category,
+      series: mean.level,
+      panel: panelOf(result, mean),
+    })),
+  );
+  if (points.length === 0 || new Set(means.map(({ level }) => level)).size > MOST_ACROSS) return [];
+  const marks: Mark[] = [
+    { type: "rule", points: [{ y: 0 }] },
+    {
+      type: "segment",
+      points: points.map(({ x, lower, upper, series, panel }) => ({ x, y: lower, y2: upper, series, panel })),
+    },
+    { type: "dot", points: points.map(({ x, estimate, series, panel }) => ({ x, y: estimate, series, panel })) },
+  ];
+  const caption = `Probabilities of the categories with their ${levelText(result.level)} intervals`;
+  const axes = { x: { label: scale?.outcome ?? outcome }, y: { label: "Probability" } };
+  return [{ kind: "plot", id: "probabilities", caption, ...axes, legend: of.join(", "), marks }];
+}
+
 function meansPlot(result: Means): Block[] {
   const shown = result.means.flatMap((mean) => {
     const { estimate, lower, upper } = mean.response ?? mean;
@@ -118,8 +150,9 @@ function meansPlot(result: Means): Block[] {
     return [{ ...plot, x: value, y: category, marks: marks.slice(slopes ? 0 : 1) }];
   }
   if (numeric) shown.sort((a, b) => (a.x as number) - (b.x as number));
-  const centres = shown.map(({ x, by, estimate }) => ({ x, y: estimate, series: by ?? undefined }));
-  const ranges = shown.map(({ x, by, lower, upper }) => ({ x, y: lower, y2: upper, series: by ?? undefined }));
+  const seriesOf = seriesNamer(result);
+  const centres = shown.map(({ x, by, estimate }) => ({ x, y: estimate, series: seriesOf(by) }));
+  const ranges = shown.map(({ x, by, lower, upper }) => ({ x, y: lower, y2: upper, series: seriesOf(by) }));
   const curve = numeric && new Set(shown.map(({ x }) => x)).size > 1;
   const marks: Mark[] = [
     ...only<Mark>(slopes, { type: "rule", points: [{ y: 0 }], dashed: true }),
@@ -140,6 +173,7 @@ export function meansDocument(result: Means): Document {
       meansTable(result),
       ...responseTable(result),
       ...meansPlot(result),
+      ...probabilityPlot(result),
       ...contrastBlocks(result),
     ],
   };

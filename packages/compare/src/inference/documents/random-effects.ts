@@ -10,7 +10,7 @@ import type { Summary } from "../summary.ts";
 import { forestMarks, LIMIT_COLUMNS } from "./common.ts";
 
 /** Past this many clusters, a plot shows ranks in place of names; and it shows no more ranks than the second. */
-const MOST_NAMED = 30;
+const MOST_NAMED = 40;
 const MOST_RANKED = 200;
 
 const limits = (interval: Interval | null | undefined): Cell[] => [interval?.lower ?? null, interval?.upper ?? null];
@@ -78,7 +78,7 @@ function caterpillarMarks({ names, levels: labels, modes, sds }: RandomEffects, 
   return [
     { type: "rule", points: [{ y: 0 }], dashed: true },
     { type: "segment", points: shown.map(({ x, lower, upper, panel }) => ({ x, y: lower, y2: upper, panel })) },
-    { type: "line", points: shown.map(({ x, estimate: y, panel }) => ({ x, y, panel })) },
+    { type: "dot", points: shown.map(({ x, estimate: y, panel }) => ({ x, y, panel })) },
   ];
 }
 

@@ -124,7 +124,7 @@ export function summaryDocument(summary: Summary): Document {
       ...openingBlocks(summary, groups.size > 0 ? ` in ${formatList([...groups])}` : ""),
       ...summaryBlocks(summary),
       criteriaTable(summary),
-      ...(summary.lines ? [fittedLinesPlot(summary.lines, summary.outcome)] : []),
+      ...(summary.lines ?? []).map((view) => fittedLinesPlot(view, summary.outcome)),
       ...effectPlots(
         summary.random.flatMap(({ effects }) => effects ?? []),
         summary.level,

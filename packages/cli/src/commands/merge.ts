@@ -5,7 +5,7 @@ import { addOutputOptions, type OutputOptions } from "../output.ts";
 import { emitSimulation } from "../simulation/emit.ts";
 import { StudyFolder } from "../simulation/folder.ts";
 import { joinRows } from "../simulation/join-rows.ts";
-import { openStudy, storedStudy } from "../simulation/study-file.ts";
+import { addModuleOption, openStudy, storedStudy } from "../simulation/study-file.ts";
 import { checkTargets, TargetOption } from "../targets.ts";
 
 const EXAMPLES = `
@@ -23,13 +23,15 @@ export function register(program: Command): void {
       new TargetOption("--per-replicate <file>", "join the shards' rows here, in place of the name they had", ".csv"),
     )
     .addHelpText("after", EXAMPLES);
-  addOutputOptions(command).action(async (path: string, flags: OutputOptions & { perReplicate?: string }) => {
-    if (!storedStudy(path)) {
-      throw new OckhamError("invalid-study", `${path} holds no study. Name the folder that was given to --folder.`);
-    }
-    const folder = await StudyFolder.open(path, await openStudy(path));
-    checkTargets(command, [...folder.ownFiles(), ...folder.rowFiles()]);
-    await emitSimulation(await folder.merge(), flags);
-    await joinRows(folder, { target: flags.perReplicate, force: flags.force });
-  });
+  addOutputOptions(addModuleOption(command)).action(
+    async (path: string, flags: OutputOptions & { perReplicate?: string; module?: string }) => {
+      if (!storedStudy(path)) {
+        throw new OckhamError("invalid-study", `${path} holds no study. Name the folder that was given to --folder.`);
+      }
+      const folder = await StudyFolder.open(path, await openStudy(path, { module: flags.module }));
+      checkTargets(command, [...folder.ownFiles(), ...folder.rowFiles()]);
+      await emitSimulation(await folder.merge(), flags);
+      await joinRows(folder, { target: flags.perReplicate, force: flags.force });
+    },
+  );
 }

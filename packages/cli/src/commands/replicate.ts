@@ -1,5 +1,5 @@
 /** `ockham replicate`: writes out the data of one replicate of a simulation study. */
-import { replicateData } from "@ockham/compare";
+import { generatedData } from "@ockham/compare";
 import { replicateDocument } from "@ockham/compare/internal";
 import type { Command } from "commander";
 import { addOutputOptions, chosenFormat, emit, type OutputOptions } from "../output.ts";
@@ -27,7 +27,7 @@ export function register(program: Command): void {
   addOutputOptions(command).action(async (path: string, flags: Flags) => {
     const { plan, inputs } = await openStudy(path, flags);
     checkTargets(command, inputs);
-    const data = replicateData(plan, flags.condition, flags.replicate);
+    const data = await generatedData(plan, flags.condition, flags.replicate);
     await emit(data, replicateDocument, { ...flags, format: chosenFormat(flags, "csv") });
   });
 }

@@ -13,8 +13,6 @@ import { checkTarget, checkTargets, destination } from "../targets.ts";
 import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends StudyFlags, OutputOptions {
-  workers?: number;
-  folder?: string;
   shard?: Shard;
   perReplicate?: string;
 }
@@ -24,7 +22,8 @@ Examples:
   ockham simulate examples/random-slope.yaml
   ockham simulate examples/matuschek.yaml --replicates 100 --output trial.html
   ockham simulate study.yaml --folder run --per-replicate replicates.csv
-  ockham simulate study.yaml --folder run --shard 3/20`;
+  ockham simulate study.yaml --folder run --shard 3/20
+  ockham simulate examples/own-test.yaml --module examples/own-test.mjs`;
 
 export function register(program: Command): void {
   const command = addStudyOptions(program.command("simulate"))

@@ -11,7 +11,6 @@ import { checkTarget } from "../targets.ts";
 import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends StudyFlags {
-  folder?: string;
   shards?: number;
   perReplicate?: string;
   throttle?: number;
@@ -45,12 +44,12 @@ export function register(program: Command): void {
     if (!flags.shards && !storedStudy(folderPath)) command.error("error: give --shards, the number of tasks");
     const folder = await StudyFolder.open(folderPath, study, flags.shards);
     const { perReplicate, throttle, force } = flags;
-    const forced = force ? ["--force"] : [];
+    const shared = [...(force ? ["--force"] : []), ...(flags.module ? ["--module", resolve(flags.module)] : [])];
     const jobs = submit(folder, {
       sbatchOptions,
       throttle,
-      taskArguments: [...(perReplicate ? ["--per-replicate", resolve(perReplicate)] : []), ...forced],
-      mergeArguments: forced,
+      taskArguments: [...(perReplicate ? ["--per-replicate", resolve(perReplicate)] : []), ...shared],
+      mergeArguments: shared,
       checkShard(index) {
         checkShard(study, { shard: { index, count: folder.shards }, folder, perReplicate, force });
         if (perReplicate && folder.shards > 1) checkTarget(perReplicate, force, study.inputs);

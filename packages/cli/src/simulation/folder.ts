@@ -14,7 +14,14 @@ import {
 import { checkFolder, destination, writeWhole, writing } from "../targets.ts";
 import type { Written } from "./replicate-file.ts";
 import { digest, retrieve, store } from "./storage.ts";
-import { type OpenStudy, planSnapshot, SNAPSHOT_FILE, type StoredStudy, storedStudy } from "./study-file.ts";
+import {
+  type Begun,
+  type OpenStudy,
+  planSnapshot,
+  SNAPSHOT_FILE,
+  type StoredStudy,
+  storedStudy,
+} from "./study-file.ts";
 
 export interface Checkpoint {
   finished: boolean;
@@ -57,11 +64,12 @@ export class StudyFolder {
   /** Writes nothing yet. A folder that holds other work is refused. `shards` defaults to the folder's. */
   static async open(path: string, study: OpenStudy, shards?: number): Promise<StudyFolder> {
     const wanted = { ...study.snapshot(), shards: shards ?? 1 };
-    const stored = storedStudy(path);
+    const begun = storedStudy(path);
+    const stored = begun?.stored;
     if (!stored) {
       const taken = Object.keys(RESULT_FILES).find((name) => existsSync(join(path, name)));
       if (taken) throw new OckhamError("output-exists", `${join(path, taken)} exists. Choose another folder.`);
-    } else if (!(await isSameStudy(stored, wanted, study.plan))) {
+    } else if (!(await isSameStudy(begun, wanted, study))) {
       const cure = `Choose another folder, or finish that study with: ockham simulate ${path}`;
       throw new OckhamError("different-study", `${path} holds a study with other settings or data. ${cure}`);
     } else if (shards !== undefined && shards !== stored.shards) {
@@ -162,9 +170,14 @@ export function asRanges(numbers: number[]): string {
 }
 
 /** A study whose comments, layout or title changed is still the same. */
-async function isSameStudy(stored: StoredStudy, wanted: StoredStudy, plan: StudyPlan): Promise<boolean> {
-  if (digest(stored.files) !== digest(wanted.files)) return false;
+async function isSameStudy(
+  { stored, earlierDefaults }: Begun,
+  wanted: StoredStudy,
+  { plan, module }: OpenStudy,
+): Promise<boolean> {
+  const apartFromText = ({ files, module, solveAt }: StoredStudy) => digest([files, module, solveAt]);
+  if (apartFromText(stored) !== apartFromText(wanted) || earlierDefaults !== plan.earlierDefaults) return false;
   if (stored.text === wanted.text && digest(stored.overrides) === digest(wanted.overrides)) return true;
   const settings = ({ conditions }: StudyPlan) => digest(conditions.map((condition) => condition.settings));
-  return settings(await planSnapshot(stored)) === settings(plan);
+  return settings(await planSnapshot(stored, { module, earlierDefaults })) === settings(plan);
 }

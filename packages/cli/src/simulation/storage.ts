@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { OckhamError } from "@ockham/compare";
 import { writeWhole } from "../targets.ts";
 
-/** The newest form of a study's folder that this release reads. */
-const FOLDER_VERSION = 1;
+/** The newest form of a study's folder that this release reads. Ockham 0.1 wrote the first. */
+const FOLDER_VERSION = 2;
 
 export function digest(content: unknown): string {
   return createHash("sha256").update(JSON.stringify(content)).digest("hex");

@@ -1,28 +1,30 @@
 /** The one way to draw an outcome, from a fitted model or from stated values. */
 
-import { addColumns, drawOutcome, type Noise, OckhamError, type TruthInput } from "@ockham/core-wasm";
-import type { Design, Family } from "../formula/design.ts";
-import { familyOf, isLinear } from "../formula/family.ts";
+import {
+  drawOutcome,
+  logs,
+  type ModelForm,
+  OckhamError,
+  type Shape,
+  type TrueValues,
+  type TruthInput,
+} from "@ockham/core-wasm";
+import type { Design } from "../formula/design.ts";
+import { isLinear } from "../formula/family.ts";
+import { isLogged } from "../formula/outcome.ts";
 import { withOnlyRows } from "../formula/rows.ts";
 import { tooLarge } from "../table/limits.ts";
 import { hasRepeatedRows } from "./criteria.ts";
 import { allCoefficients } from "./linear-predictor.ts";
 import type { Model } from "./model.ts";
+import { residualParametersOf } from "./residual.ts";
 
 /** A pivot this near zero is one, as when a correlation is ±1; and what it leaves unexplained is rounding error. */
 const ZERO_PIVOT = 1e-14;
 const ROUNDING = 1e-6;
 const MOST_SINGLE_ROWS = 10_000_000;
 
-/** Plain data, which suits any rows of the truth's formula. */
-export interface Truth {
-  /** One for each fixed column. */
-  coefficients: Float64Array;
-  factors: Float64Array[];
-  noise: Noise;
-  /** Null outside the Gaussian family. */
-  sigma: number | null;
-}
+export const NORMAL: Shape = { name: "normal", parameter: 0 };
 
 /** The lower triangular L, row after row, with LLᵀ = diag(sd)·R·diag(sd). Null if no variables can be correlated so. */
 export function covarianceFactor(sd: number[], correlation: number[][]): Float64Array | null {
@@ -41,30 +43,31 @@ export function covarianceFactor(sd: number[], correlation: number[][]): Float64
   return factor.map((entry, at) => entry * sd[Math.floor(at / size)]);
 }
 
-export function isCount(family: Family): boolean {
-  return familyOf({ family }).support === "counts";
+export function formOf(design: Design): ModelForm {
+  return isLogged(design) ? "log-linear" : isLinear(design) ? "linear" : "generalized";
 }
 
-/** The noise of a family. `theta` is the negative binomial's. */
-export function noiseOf(family: Family, theta: number | null): Noise {
-  return { kind: isLinear({ family }) ? "normal" : (family as Noise["kind"]), parameter: theta ?? 0 };
-}
-
-export function truthInput({ n, fixed, offset, random, weights }: Design, truth: Truth): TruthInput {
-  const { coefficients, factors, noise, sigma } = truth;
-  const mean = addColumns(offset?.slice() ?? new Float64Array(n), fixed.blocks, coefficients);
-  const scales = weights?.map((weight) => (sigma === null ? weight : sigma / Math.sqrt(weight)));
-  return { mean, random, factors, noise, scales: scales ?? new Float64Array(n).fill(sigma ?? 1) };
+export function truthInput(design: Design, values: TrueValues): TruthInput {
+  const scales = isLinear(design) ? (design.weights?.map((weight) => 1 / Math.sqrt(weight)) ?? null) : null;
+  return { design, form: formOf(design), values, scales };
 }
 
 /** A fit's estimates, as values to draw from. */
-export function truthOf(model: Model): Truth {
+export function truthOf(model: Model): TrueValues {
   return {
     coefficients: allCoefficients(model),
-    factors: model.random.map(({ sd, correlation }) => covarianceFactor(sd, correlation) as Float64Array),
-    noise: noiseOf(model.family, model.theta),
-    sigma: model.sigma,
+    random: model.random.map(({ sd, correlation }) => ({
+      factor: covarianceFactor(sd, correlation) as Float64Array,
+      shape: NORMAL,
+    })),
+    auxiliary: model.sigma === null ? model.auxiliary : Float64Array.of(model.sigma, ...residualParametersOf(model)),
+    errors: NORMAL,
   };
+}
+
+/** The design with an outcome as it was observed. */
+export function withOutcome(design: Design, observed: Float64Array): Design {
+  return { ...design, outcome: isLogged(design) ? logs(observed) : observed };
 }
 
 /** Where weights stand for repeated rows, each of those needs a draw of its own. Any other design is left as it is. */
@@ -94,5 +97,5 @@ export function withSingleRows(design: Design): Design {
 export function drawsFrom(model: Model, seed: number, stream = 0): (replicate: number) => Design {
   const design = withSingleRows(model.design);
   const truth = truthInput(design, truthOf(model));
-  return (replicate) => ({ ...design, outcome: drawOutcome(truth, seed, stream, replicate) });
+  return (replicate) => withOutcome(design, drawOutcome(truth, seed, stream, replicate));
 }

@@ -1,16 +1,13 @@
 /** The data of one replicate, drawn again. */
-
-import { drawOutcome, OckhamError } from "@ockham/core-wasm";
-import { truthInput } from "../fit/draw.ts";
-import { toVariable } from "../formula/algebra.ts";
-import type { Call } from "../formula/expression.ts";
+import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
+import { checkOptions } from "../options.ts";
+import { type PoolOptions, poolRules, withPool } from "../parallel/pool.ts";
 import type { Document } from "../report/document.ts";
-import { cellText, takeRows } from "../table/column.ts";
-import { isPair } from "./design/recipe.ts";
-import { drawRows } from "./design/rows.ts";
-import { replicateDesigns } from "./job.ts";
+import { tableOf } from "../table/table.ts";
 import type { StudyPlan } from "./plan/plan.ts";
+import { columnsOf, drawReplicate } from "./replicate/draw.ts";
+import type { Job } from "./replicate/job.ts";
 
 /** One replicate's rows. */
 export interface ReplicateData {
@@ -22,28 +19,38 @@ export interface ReplicateData {
 }
 
 /** Draws the data that a study's replicate is fitted to. Conditions and replicates count from 1. */
-export function replicateData({ conditions }: StudyPlan, condition = 1, replicate = 1): ReplicateData {
+export function replicateData(plan: StudyPlan, condition = 1, replicate = 1): ReplicateData {
+  const job = jobOf(plan, condition, replicate);
+  if (job.module?.generates) {
+    throw new OckhamError(
+      "invalid-option",
+      "This study's module generates its data in a worker. Await generatedData for them.",
+    );
+  }
+  return { condition, replicate, data: drawReplicate(job, replicate - 1).data(), notes: [] };
+}
+
+/** As `replicateData`, and also for a study whose module generates the data. */
+export async function generatedData(
+  plan: StudyPlan,
+  condition = 1,
+  replicate = 1,
+  options: PoolOptions = {},
+): Promise<ReplicateData> {
+  checkOptions(options, poolRules);
+  const job = jobOf(plan, condition, replicate);
+  if (!job.module?.generates) return replicateData(plan, condition, replicate);
+  const [columns] = await withPool("simulation", options, (pool) =>
+    pool.map([job], (own, worker) => worker.run("generatedColumns", own, replicate - 1)),
+  );
+  return { condition, replicate, data: columnsOf(tableOf(columns)), notes: [] };
+}
+
+function jobOf({ conditions }: StudyPlan, condition: number, replicate: number): Job {
   requireAmong("condition", condition, conditions.length);
   const { job, settings } = conditions[condition - 1];
   requireAmong("replicate", replicate, settings.replicates);
-  const { truth } = replicateDesigns(job, replicate - 1);
-  const { rows, parsed, weights } = truth;
-  const table = drawRows(job.rows, job.seed, job.condition, replicate - 1);
-  const outcome = Array.from(drawOutcome(truthInput(truth, job.truth), job.seed, job.condition, replicate - 1));
-
-  const columns = table.names.map((name, index): [string, (number | string)[]] => {
-    const column = rows ? takeRows(table.columnAt(index), rows) : table.columnAt(index);
-    const isText = column.codes !== null || column.trailingZeros;
-    return [name, isText ? outcome.map((_, row) => cellText(column, row)) : Array.from(column.values ?? [])];
-  });
-  if (isPair(parsed) && weights) {
-    const [first, second] = (parsed.outcome.expression as Call).inputs.map((input) => toVariable(input).label);
-    const successes = outcome.map((share, row) => Math.round(share * weights[row]));
-    columns.push([first, successes], [second, successes.map((count, row) => weights[row] - count)]);
-  } else {
-    columns.push([truth.outcomeName, outcome]);
-  }
-  return { condition, replicate, data: Object.fromEntries(columns), notes: [] };
+  return job;
 }
 
 /** A replicate's data as one table. */

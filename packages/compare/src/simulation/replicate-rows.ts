@@ -1,81 +1,148 @@
 /** The per-replicate results: a row for each replicate and model. */
-
-import { criteria } from "../fit/criteria.ts";
-import { DEVIANCE, ESTIMATES, ROWS, SINGULAR } from "../inference/bootstrap/program.ts";
+import { criterionTable } from "../comparison/criteria.ts";
+import { ROWS } from "../inference/bootstrap/program.ts";
 import { render } from "../report/render.ts";
-import type { Job } from "./job.ts";
 import type { StudyPlan } from "./plan/plan.ts";
-import { type Lrt, pValue, statistic } from "./tally/lrt.ts";
+import type { Method, Test } from "./plan/tests.ts";
+import type { Job } from "./replicate/job.ts";
 
-const COLUMNS = [
+const FIRST_COLUMNS = [
   ...["condition", "replicate", "model", "failed", "n", "deviance", "aic", "aicc", "bic", "caic", "singular"],
   ...["chisq", "p", "p_boundary", "p_f", "effect_chisq", "effect_p", "effect_p_f"],
 ];
 
-/** Every coefficient that some model of some condition has. */
-export function coefficientNames({ conditions }: StudyPlan): string[] {
-  return [...new Set(conditions.flatMap(({ job }) => job.analysis.models.flatMap(({ coefficients }) => coefficients)))];
+const P_COLUMNS: Record<Method, string> = {
+  chisq: "p",
+  boundary: "p_boundary",
+  f: "p_f",
+  wald: "p_wald",
+  kenwardRoger: "p_kenward_roger",
+  bootstrap: "p_bootstrap",
+};
+
+/** A column's name, and the place of its number in a record. */
+type Cell = [column: string, place: number];
+
+function testCells(test: Test | null, before: string, after: string): Cell[] {
+  const places = Object.entries(test?.p ?? {}).map(([method, place]): Cell => [P_COLUMNS[method as Method], place]);
+  return test ? [["chisq", test.chisq] as Cell, ...places].map(([name, place]) => [before + name + after, place]) : [];
+}
+
+/** A pair's test stands in the row of its later model, and names the earlier unless that is the one just before. */
+function modelCells({ analysis: { models, criteria, effects, pairs }, statistics }: Job, m: number): Cell[] {
+  const shared: Cell[] = [
+    ["n", ROWS],
+    ...statistics.map(({ name, place }): Cell => [`statistic:${name.replace(/[\r\n]/g, " ")}`, place]),
+  ];
+  if (m >= models.length) return shared;
+  const model = models[m];
+  const own = pairs.filter((pair) => Math.max(...pair.models) === m);
+  return [
+    ["deviance", model.deviance],
+    ["singular", model.singular],
+    ...criteria.map((name, c): Cell => [criterionTable[name].field, model.criteria[c]]),
+    ...own.flatMap(({ models, test }) =>
+      testCells(test, "", Math.min(...models) === m - 1 ? "" : `:M${Math.min(...models) + 1}`),
+    ),
+    ...model.effects.flatMap((test, e) => testCells(test, "effect_", e === 0 ? "" : `:${effects[e]}`)),
+    ...model.quantities.all.flatMap(({ name, estimate, se }): Cell[] => [
+      [`estimate:${name}`, estimate],
+      ...(se === null ? [] : [[`se:${name}`, se] as Cell]),
+    ]),
+    ...shared,
+  ];
+}
+
+function truthCells({ analysis: { truth } }: Job): Cell[] {
+  return truth.parameters.map(({ name }, i) => [`truth:${name}`, truth.place + i]);
+}
+
+/** The varied fields, under names that no other column has. */
+function variedColumns({ varied }: StudyPlan): [column: string, field: string][] {
+  return varied
+    .flatMap(({ fields }) => fields)
+    .map((field) => [FIRST_COLUMNS.includes(field) ? `varied:${field}` : field, field]);
 }
 
 /** The names of the numbers in each row that `onReplicates` is given. */
 export function replicateColumns(plan: StudyPlan): string[] {
-  return [...COLUMNS, ...coefficientNames(plan).flatMap((name) => [`estimate:${name}`, `se:${name}`])];
+  const jobs = plan.conditions.map(({ job }) => job);
+  const coefficients = jobs.flatMap(({ analysis }) =>
+    analysis.models.flatMap(({ quantities }) => quantities.coefficients),
+  );
+  const columns = new Set([
+    ...FIRST_COLUMNS,
+    ...coefficients.flatMap(({ name }) => [`estimate:${name}`, `se:${name}`]),
+  ]);
+  // A file that Ockham 0.1 began has no others.
+  if (plan.earlierDefaults) return [...columns];
+  for (const { job, resultRows } of plan.conditions) {
+    for (let m = 0; m < resultRows; m++) for (const [name] of modelCells(job, m)) columns.add(name);
+  }
+  for (const job of jobs) for (const [name] of truthCells(job)) columns.add(name);
+  return [...columns, ...variedColumns(plan).map(([column]) => column)];
 }
 
-/** The rows end to end, with NaN for what does not apply. A test stands in the row of the later model of its pair. */
-export function replicateRows(job: Job, names: string[], first: number, records: Float64Array): Float64Array {
-  const { models, tests, program } = job.analysis;
-  const width = COLUMNS.length + 2 * names.length;
-  const places = models.map(({ coefficients }) => coefficients.map((name) => COLUMNS.length + 2 * names.indexOf(name)));
-  const rows = new Float64Array((records.length / program.width) * models.length * width).fill(Number.NaN);
-  for (let at = 0, start = 0, replicate = first + 1; at < records.length; at += program.width, replicate++) {
-    const n = records[at + ROWS];
-    const outcomeOf = (test: Lrt | null | undefined) => {
-      if (!test) return [null, null, null, null];
-      const chisq = statistic(test, records, at);
-      const byF = test.satterthwaite === null ? pValue(test, "f", chisq, n) : records[at + test.satterthwaite];
-      return [chisq, pValue(test, "chisq", chisq, n), pValue(test, "boundary", chisq, n), byF];
-    };
-    for (const [m, { place, parameters, effect }] of models.entries()) {
-      const row = rows.subarray(start, start + width);
-      start += width;
-      row.set([job.condition + 1, replicate, m + 1, Number(n === 0)]);
-      if (n === 0) continue;
-      const fit = records.subarray(at + place);
-      const { deviance, aic, aicc, bic, caic } = criteria(fit[DEVIANCE], parameters, n);
-      const found = [
-        n,
-        deviance,
-        aic,
-        aicc,
-        bic,
-        caic,
-        fit[SINGULAR],
-        ...outcomeOf(tests[m - 1]),
-        ...outcomeOf(effect).toSpliced(2, 1),
-      ];
-      row.set(
-        found.map((value) => value ?? Number.NaN),
-        COLUMNS.indexOf("n"),
-      );
-      places[m].forEach((column, j, { length }) => {
-        row[column] = fit[ESTIMATES + j];
-        row[column + 1] = fit[ESTIMATES + length + j];
-      });
+/** A condition's varied values that are numbers. The others are NaN in the rows, and are spelt out in the file. */
+export function variedCells(plan: StudyPlan, condition: number): Record<string, number> {
+  const { values } = plan.conditions[condition];
+  return Object.fromEntries(
+    variedColumns(plan).flatMap(([column, field]) =>
+      typeof values[field] === "number" ? [[column, values[field]]] : [],
+    ),
+  );
+}
+
+/** Gathers the rows of some replicates end to end, with NaN for what does not apply. */
+export function rowWriter(
+  job: Job,
+  { columns, varied }: { columns: string[]; varied: Record<string, number> },
+  first: number,
+  count: number,
+) {
+  const { models } = job.analysis;
+  const placed = (cells: Cell[]) =>
+    cells.map(([name, value]) => [columns.indexOf(name), value]).filter(([column]) => column >= 0);
+  const cells = Array.from({ length: Math.max(1, models.length) }, (_, m) => placed(modelCells(job, m)));
+  const [truths, constants] = [placed(truthCells(job)), placed(Object.entries(varied))];
+  const rows = new Float64Array(count * cells.length * columns.length).fill(Number.NaN);
+  let [at, replicate] = [0, first];
+  const add = (record: Float64Array) => {
+    replicate++;
+    for (const [m, own] of cells.entries()) {
+      rows.set([job.condition + 1, replicate, m < models.length ? m + 1 : Number.NaN, Number(record[ROWS] === 0)], at);
+      for (const [column, value] of constants) rows[at + column] = value;
+      for (const [column, place] of truths) rows[at + column] = record[place];
+      if (record[ROWS] > 0) for (const [column, place] of own) rows[at + column] = record[place];
+      at += columns.length;
     }
-  }
-  return rows;
+  };
+  return { rows, add };
 }
 
 /** The heading of the per-replicate file, and the function that gives some rows' lines. NaN is an empty cell. */
 export async function replicateCsv(plan: StudyPlan): Promise<{ header: string; lines(rows: Float64Array): string }> {
-  const columns = replicateColumns(plan).map((label) => ({ label }));
-  const header = await render({ title: "", blocks: [{ kind: "table", caption: "", columns, rows: [] }] }, "csv");
+  const names = replicateColumns(plan);
+  const line = (cells: string[]) =>
+    render(
+      { title: "", blocks: [{ kind: "table", caption: "", columns: cells.map((label) => ({ label })), rows: [] }] },
+      "csv",
+    );
+  const varied = plan.earlierDefaults ? [] : variedColumns(plan);
+  const cell = async (value: unknown) => {
+    if (typeof value === "number") return String(value);
+    return (await line([typeof value === "string" && !/[\r\n]/.test(value) ? value : JSON.stringify(value)])).trimEnd();
+  };
+  const endings = await Promise.all(
+    plan.conditions.map(({ values }) => Promise.all(varied.map(([, field]) => cell(values[field])))),
+  );
   const lines = (rows: Float64Array) => {
     let text = "";
-    for (let at = 0; at < rows.length; at += columns.length)
-      text += `${rows.subarray(at, at + columns.length).join(",")}\n`;
-    return text.replaceAll("NaN", "");
+    for (let at = 0; at < rows.length; at += names.length) {
+      const numbers = rows.subarray(at, at + names.length - varied.length).join(",");
+      text += `${[numbers.replaceAll("NaN", ""), ...endings[rows[at] - 1]].join(",")}\n`;
+    }
+    return text;
   };
-  return { header, lines };
+  return { header: await line(names), lines };
 }

@@ -30,10 +30,13 @@ test("units nest, with their own sizes, and cross everything else", async () => 
   expect(cells(data, "pupil", "class", "school")).toHaveLength(12);
 });
 
-test("sizes between two bounds reach both, and stay the same in every replicate", async () => {
-  const [first, second] = await draws({ units: { g: 60, person: { in: "g", count: { min: 2, max: 5 } } } });
+test("sizes between two bounds reach both, and are drawn anew unless that is turned off", async () => {
+  const design = (redraw) => ({ units: { g: 60, person: { in: "g", count: { min: 2, max: 5, redraw } } } });
+  const [first, second] = await draws(design(undefined));
   expect(new Set(cells(first, "g"))).toEqual(new Set([2, 3, 4, 5]));
-  expect(second.g).toEqual(first.g);
+  expect(second.g).not.toEqual(first.g);
+  const [third, fourth] = await draws(design(false));
+  expect(fourth.g).toEqual(third.g);
 });
 
 test("factors between units cross each other, and a counterbalanced one is balanced in both units", async () => {
@@ -50,10 +53,10 @@ test("factors between units cross each other, and a counterbalanced one is balan
   expect(cells(data, "subject", "cue")).toEqual(new Array(24).fill(4));
 });
 
-test("covariates have their level and their distribution, and only those marked are drawn anew", async () => {
+test("covariates have their level and their distribution, and are drawn anew unless that is turned off", async () => {
   const covariates = {
-    age: { distribution: "normal", mean: 40, sd: 5, per: "g" },
-    smoker: { distribution: "binary", probability: 0.2, redraw: true },
+    age: { distribution: "normal", mean: 40, sd: 5, per: "g", redraw: false },
+    smoker: { distribution: "binary", probability: 0.2 },
   };
   const [first, second] = await draws({ units: { g: 4000, person: { in: "g", count: 2 } }, covariates });
   expect(cells(first, "g", "age")).toHaveLength(4000);

@@ -33,7 +33,8 @@ test.each([
   ],
 ])("with %s, a replicate's results are what compare and fit give for its data", async (_, own) => {
   const { plan, rows } = await runWithRows(own);
-  const { models: formulas, family, weights, quadrature = 1 } = own;
+  const { models: formulas, family, weights } = own;
+  const { quadrature } = plan.conditions[0].job.program;
   for (const row of rows) {
     const { data } = replicateData(plan, 1, row.replicate);
     const { models, tests } = compare(data, formulas, { family, weights, quadrature });

@@ -48,7 +48,6 @@ test("with six clusters, Satterthwaite's test of a treatment keeps its level and
     truth: { formula: "y ~ (1 | g)", fixed: { "(Intercept)": 0 }, random: [{ sd: 3 }], sigma: 1 },
     models: ["y ~ arm + (1 | g)"],
     effect: "arm",
-    satterthwaite: true,
   });
   near(conditions[0].models[0].satterthwaite, 0.05);
   near(conditions[0].models[0].effect, fUpper(4 * Math.expm1(3.841459 / 6), 1, 4));

@@ -16,14 +16,8 @@ test.each([
   ["a random slope", {}],
   ["crossed terms", crossed],
   ["REML, with the fixed effects on two bases", { reml: true, models: ["y ~ x + (1 | g)", "y ~ I(10 * x) + (x | g)"] }],
-  [
-    "weights and an offset",
-    { weights: "person", models: ["y ~ offset(x) + (1 | g)", "y ~ x + (1 | g)"], satterthwaite: true },
-  ],
-  [
-    "rows drawn anew",
-    { design: redrawn, models: ["y ~ x + (1 | g)", "y ~ poly(x, 3) + (1 | g)"], satterthwaite: true },
-  ],
+  ["weights and an offset", { weights: "person", models: ["y ~ offset(x) + (1 | g)", "y ~ x + (1 | g)"] }],
+  ["rows drawn anew", { design: redrawn, models: ["y ~ x + (1 | g)", "y ~ poly(x, 3) + (1 | g)"] }],
   ["regressions, the larger first", { models: ["y ~ x + person", "y ~ 1", "y ~ x", "y ~ g"] }],
 ])("with %s, a replicate's results are what compare gives for its data", async (_, fields) => {
   const study = slopeStudy({ replicates: 6, ...fields });
@@ -43,9 +37,7 @@ test.each([
 });
 
 test.each([false, true])("with reml %s, the effect's tests are those of compare with and without it", async (reml) => {
-  const { plan, rows, result } = await runWithRows(
-    slopeStudy({ replicates: 8, effect: "x", satterthwaite: true, reml }),
-  );
+  const { plan, rows, result } = await runWithRows(slopeStudy({ replicates: 8, effect: "x", reml }));
   for (const row of rows) {
     const { formula } = result.conditions[0].models[row.model - 1];
     const { data } = replicateData(plan, 1, row.replicate);
@@ -64,9 +56,9 @@ test("every rate is the share of the replicates' own rows", async () => {
     replicates: 200,
     models,
     effect: "x",
-    satterthwaite: true,
     alpha: 0.1,
-    selection: { alpha: 0.3 },
+    intervals: "wald",
+    selection: { alpha: 0.3, test: "boundary" },
   });
   const { rows, result } = await runWithRows(study);
   const [condition] = result.conditions;
@@ -111,7 +103,7 @@ test("between two nested paths, selection takes the step with the better evidenc
   const { plan, result } = await runWithRows(study);
   const choices = Array.from({ length: 100 }, (_, r) => {
     const { data } = replicateData(plan, 1, r + 1);
-    const ps = [0.05, ...[1, 2].map((m) => compare(data, [study.models[0], study.models[m]]).tests[0].p)];
+    const ps = [0.05, ...[1, 2].map((m) => compare(data, [study.models[0], study.models[m]]).tests[0].f.p)];
     return ps.indexOf(Math.min(...ps));
   });
   const shares = [0, 1, 2].map((m) => mean(choices.map((choice) => choice === m)));

@@ -67,20 +67,22 @@ test("a cancelled run has partial results in every condition, and resumes to the
 test("the report plots each rate along the longest list, with a panel for each value of the others", () => {
   const plots = simulationDocument(whole).blocks.filter(({ kind }) => kind === "plot");
   expect(plots.map(({ id }) => id)).toEqual([
+    "satterthwaite-by-model",
+    "satterthwaite-after-selection",
     "effect-by-model",
     "effect-after-selection",
     "rejection-1-2",
     "statistic-1-2",
     "selection",
   ]);
-  const dots = plots[0].marks.find(({ type }) => type === "dot").points;
+  const dots = plots[2].marks.find(({ type }) => type === "dot").points;
   expect(dots).toContainEqual({
     x: 0.5,
     y: whole.conditions[5].models[1].effect.rate,
     series: "M2",
     panel: "missing = 0.1",
   });
-  const series = plots[3].marks.find(({ type }) => type === "line").points.map((point) => point.series);
+  const series = plots[5].marks.find(({ type }) => type === "line").points.map((point) => point.series);
   expect(new Set(series)).toEqual(new Set(["χ²(2)", "½χ²(1) + ½χ²(2)"]));
 });
 

@@ -69,7 +69,7 @@ test.each([
   ["- y ~ x + (1 | g)", "- log(y) ~ x", "different-outcomes: Line 11, models.0:"],
   ["models:", "reml: true\nmodels:\n  - y ~ 1", "reml-fixed-effects: Line 10, reml:"],
   ["models:", "effect: z\nmodels:", "unknown-term: Line 10, effect:"],
-  ["models:", "version: 2\nnovelty: 1\nmodels:", "newer-format: Line 10, version:"],
+  ["models:", "version: 3\nnovelty: 1\nmodels:", "newer-format: Line 10, version:"],
   ["models:", "family: poisson\nmodels:", "Line 9, truth.sigma: A poisson outcome has none."],
   [
     "models:",
@@ -88,7 +88,7 @@ test.each([
     "vary:\n  both: { seed: [1, 2], alpha: [0.1] }\nmodels:",
     "Line 11, vary.both.alpha: This has 1 value, but seed has 2.",
   ],
-  ["  sigma: 1", "  sigma: 1\n  sigma: 2", "Line 10 is not valid YAML or JSON"],
+  ["  sigma: 1", "  sigma: 1\n  sigma: 2", "Line 10: This is not valid YAML or JSON"],
 ])("replacing %j by %j is refused with its line and field", async (before, after, message) => {
   expect(await refusal(TEXT.replace(before, after))).toContain(message);
 });
@@ -134,15 +134,11 @@ test("a pilot supplies the rows and every value that the study does not give", a
   };
   const pilot = fit(await readTable(readFileSync(`${examples}/schools.csv`)), formula);
   const { conditions } = await planStudy(study, { directory: examples });
-  const { coefficients, sigma, factors } = conditions[1].job.truth;
-  expect([...coefficients, sigma, factors[0][0]]).toEqual([
-    pilot.coefficients[0].estimate,
-    0,
-    pilot.sigma,
-    pilot.random[0].sd[0],
-  ]);
-  expect(factors[0][2]).toBeCloseTo(2 * pilot.random[0].correlation[0][1], 12);
-  expect(Math.hypot(factors[0][2], factors[0][3])).toBeCloseTo(2, 12);
+  expect(conditions[1].job.truth.stated).toMatchObject({
+    fixed: { "(Intercept)": pilot.coefficients[0].estimate, ses: 0 },
+    random: [{ sd: [pilot.random[0].sd[0], 2], correlation: pilot.random[0].correlation }],
+    sigma: pilot.sigma,
+  });
   expect(await refusal(study)).toMatch(/^file-not-found: truth.pilot: .* directory option/);
 });
 
@@ -165,6 +161,6 @@ test("the data options reach a design's file, and its incomplete rows are noted"
   const readFile = () => "g;x\n1;0,5\n1;2\n2;999\n2;1\n2;4\n3;3\n3;7\n4;1\n";
   const { conditions, notes } = await planStudy(study, { readFile });
   expect(conditions[0].n).toBe(6);
-  expect(conditions[0].job.analysis.models[0].coefficients).toEqual(["(Intercept)", "x", "g[2]", "g[3]"]);
+  expect(conditions[0].job.analysis.shapes[0].coefficients).toEqual(["(Intercept)", "x", "g[2]", "g[3]"]);
   expect(notes.map(({ code }) => code)).toContain("rows-dropped");
 });

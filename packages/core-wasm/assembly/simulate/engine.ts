@@ -1,11 +1,9 @@
-/** A replicate from start to end: draw an outcome, fit every model to it, and record the fits. */
-
-import { Covariance } from "../covariance/covariance";
+/** A replicate from its outcome on: fit every model, and record the fits. */
 import { Vector } from "../linalg/vector";
 import { Optimum, Stop } from "../optimize/descend";
-import { Random } from "../random/random";
+import { Point } from "../optimize/point";
+import { Reading } from "./reading";
 import { Refit } from "./refit";
-import { Truth } from "./truth";
 
 /** A larger model that ends this far above a smaller one starts again from it. */
 const WORSE: f64 = 1e-8;
@@ -18,9 +16,10 @@ export class Fit {
 
   constructor(
     public model: Refit,
-    /** Where its part of a record starts: the deviance, 1 if it is singular, and any estimates. */
+    /** The fixed effects that its rows must leave estimable. */
+    private rank: i32,
+    /** Where its deviance stands in a record. */
     public place: i32,
-    public withEstimates: bool,
     /** An earlier fit with the same random terms, whose optimum is the start. */
     public leader: Fit | null,
     /** Another peak could only lower the deviance, so it is sought only once that is this far above the leader's. */
@@ -28,19 +27,23 @@ export class Fit {
   ) {}
 
   get deviance(): f64 {
-    return this.optimum!.point.value;
+    return this.optimum!.point.value + this.model.jacobian;
   }
 
   get converged(): bool {
     return this.optimum!.stop === Stop.Optimal;
   }
 
+  get succeeded(): bool {
+    return this.converged && this.model.isSound();
+  }
+
   /** False if there is no maximum. */
   run(outcome: Vector): bool {
     const model = this.model;
-    if (!model.setOutcome(outcome)) return false;
+    if (model.rank !== this.rank || !model.setOutcome(outcome)) return false;
     const leader = this.leader;
-    if (leader) this.optimum = model.descendFrom(leader.optimum!.point.terms);
+    if (leader) this.optimum = model.descendFrom(leader.optimum!.point);
     if (!leader || !this.converged) this.optimum = model.search();
     else if (this.deviance > leader.deviance + this.screenAbove) this.optimum = model.screen(this.optimum!);
     return true;
@@ -65,14 +68,14 @@ export class Link {
     return larger.deviance <= bound + STILL_WORSE + 10 * larger.model.objective.noise();
   }
 
-  private start(): Covariance[] {
+  private start(): Point {
     const from = this.smaller.optimum!.point;
     const entries = this.smaller.model.structure.entriesAt(from, false);
     const structure = this.larger.model.structure;
     const mapped = structure.newEntries();
     const map = this.map;
     for (let at = 0; at < map.length; at += 3) mapped[<i32>map[at + 1]] += map[at + 2] * entries[<i32>map[at]];
-    return structure.pointAt(mapped, false, from.free).terms;
+    return structure.pointAt(mapped, false, from.free);
   }
 }
 
@@ -81,19 +84,25 @@ export class Engine {
   /** A fit's links to smaller fits come before its links to larger ones. */
   links: Link[] = [];
 
-  constructor(private truth: Truth) {}
+  /** Those by the other estimator come last, as they move their models. */
+  readings: Reading[] = [];
 
-  /** Fills `record`, and says whether every fit succeeded. */
-  replicate(random: Random, record: Vector): bool {
-    const outcome = this.truth.draw(random);
+  constructor(private reach: f64) {}
+
+  /** Fills `record`, and says whether every fit succeeded. `truth` has the true coefficients. */
+  replicate(outcome: Vector, truth: Vector, record: Vector): bool {
     for (let f = 0; f < this.fits.length; f++) if (!this.fits[f].run(outcome)) return false;
     for (let l = 0; l < this.links.length; l++) if (!this.links[l].enforce()) return false;
     for (let f = 0; f < this.fits.length; f++) {
-      const fit = this.fits[f];
-      if (!fit.converged || !fit.model.isSound()) return false;
-      record[fit.place] = fit.deviance;
-      record[fit.place + 1] = <f64>fit.optimum!.point.isSingular();
-      if (fit.withEstimates) fit.model.writeEstimates(record.slice(fit.place + 2, 0));
+      if (!this.fits[f].succeeded) return false;
+      record[this.fits[f].place] = this.fits[f].deviance;
+    }
+    for (let r = 0; r < this.readings.length; r++) {
+      const reading = this.readings[r];
+      const fit = this.fits[reading.fit];
+      if (reading.byOtherEstimator) fit.optimum = fit.model.byOtherEstimator(fit.optimum!);
+      if (!fit.succeeded) return false;
+      reading.write(record, fit.model, fit.optimum!.point, truth, this.reach);
     }
     return true;
   }

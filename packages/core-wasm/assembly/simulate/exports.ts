@@ -1,37 +1,93 @@
 /** The replicate engine and the generator, for the loader. */
+import { Family } from "../families/family";
 import { GeneralizedModel } from "../glm/generalized-model";
+import { BlockMatrix } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
-import { Vector } from "../linalg/vector";
+import { Indices, Vector } from "../linalg/vector";
+import { sum } from "../linalg/vector-math";
 import { RandomTerm } from "../mixed/factor";
 import { LinearModel } from "../mixed/linear-model";
 import { Random } from "../random/random";
+import { FixedResiduals } from "../residual/fixed-residuals";
+import { Covariate, Covariates, Product, Source, SourceName } from "./covariates";
 import { Engine, Fit, Link } from "./engine";
 import { GeneralizedRefit } from "./generalized-refit";
+import { Reading, Subset } from "./reading";
 import { LinearRefit, Refit } from "./refit";
-import { Noise, Truth } from "./truth";
+import { Shape, ShapeName } from "./shape";
+import { Errors, Truth } from "./truth";
 
 export * from "../random/exports";
 
-export function newTruth(mean: Vector, terms: RandomTerm[], noise: Noise, parameter: f64, scales: Vector): Truth {
-  return new Truth(mean, terms, noise, parameter, scales);
+export function newShape(name: ShapeName, parameter: f64): Shape {
+  return new Shape(name, parameter);
+}
+
+export function newTruth(fixed: BlockMatrix, coefficients: Vector, offset: Vector | null, terms: RandomTerm[]): Truth {
+  return new Truth(fixed, coefficients, offset, terms);
 }
 
 /** The next term's factor L, row after row. */
-export function addTruthFactor(truth: Truth, factor: Vector): void {
+export function addTruthFactor(truth: Truth, factor: Vector, shape: Shape): void {
   const size = truth.terms[truth.factors.length].columns.length;
   truth.factors.push(Matrix.over(factor, size, size));
+  truth.shapes.push(shape);
+}
+
+export function setTruthFamily(truth: Truth, family: Family): void {
+  truth.family = family;
+}
+
+export function setTruthErrors(
+  truth: Truth,
+  shape: Shape,
+  sigma: f64,
+  scales: Vector | null,
+  residuals: FixedResiduals | null,
+  logarithm: bool,
+): void {
+  truth.errors = new Errors(shape, sigma, scales, residuals, logarithm);
 }
 
 export function drawOutcome(truth: Truth, random: Random): Vector {
   return truth.draw(random);
 }
 
-export function newEngine(truth: Truth): Engine {
-  return new Engine(truth);
+export function newCovariates(): Covariates {
+  return new Covariates();
 }
 
-export function newLinearRefit(model: LinearModel, offset: Vector | null): Refit {
-  return new LinearRefit(model, offset);
+export function addSource(
+  set: Covariates,
+  name: SourceName,
+  probability: f64,
+  count: i32,
+  codes: Indices | null,
+): void {
+  set.sources.push(new Source(name, probability, count, codes));
+}
+
+/** Gives the vector that will hold its values. */
+export function addCovariate(set: Covariates, rows: i32, shift: f64, loadings: Vector, above: f64): Vector {
+  const values = Vector.uninitialized(rows);
+  set.covariates.push(new Covariate(values, shift, loadings, above));
+  return values;
+}
+
+export function addCovariateProduct(set: Covariates, column: Vector, base: Vector, factors: Indices): void {
+  set.products.push(new Product(column, base, factors));
+}
+
+export function drawCovariates(set: Covariates, random: Random): void {
+  set.draw(random);
+}
+
+export function newEngine(reach: f64): Engine {
+  return new Engine(reach);
+}
+
+export function newLinearRefit(model: LinearModel, offset: Vector | null, logarithm: bool): Refit {
+  return new LinearRefit(model, offset, logarithm);
 }
 
 export function newGeneralizedRefit(model: GeneralizedModel): Refit {
@@ -39,36 +95,52 @@ export function newGeneralizedRefit(model: GeneralizedModel): Refit {
 }
 
 /** `leader` is the place of an earlier fit, or −1. */
-export function addFit(
-  engine: Engine,
-  model: Refit,
-  place: i32,
-  withEstimates: bool,
-  leader: i32,
-  screenAbove: f64,
-): void {
-  engine.fits.push(new Fit(model, place, withEstimates, leader < 0 ? null : engine.fits[leader], screenAbove));
+export function addFit(engine: Engine, model: Refit, rank: i32, place: i32, leader: i32, screenAbove: f64): void {
+  engine.fits.push(new Fit(model, rank, place, leader < 0 ? null : engine.fits[leader], screenAbove));
 }
 
 export function addLink(engine: Engine, smaller: i32, larger: i32, map: Vector): void {
   engine.links.push(new Link(engine.fits[smaller], engine.fits[larger], map));
 }
 
-/** Writes one record of `width` numbers for each replicate from `first` on. It starts with `rows`, or 0 on failure. */
+export function addReading(engine: Engine, fit: i32, byOtherEstimator: bool, place: i32, size: i32): Reading {
+  const reading = new Reading(fit, byOtherEstimator, place, size);
+  engine.readings.push(reading);
+  return reading;
+}
+
+export function addSubset(reading: Reading, picks: Indices, place: i32, room: i32, centre: i32): void {
+  reading.subsets.push(new Subset(picks, place, room, centre));
+}
+
+/**
+ * Fills `count` records of `width` zeros, from record `start` on, for the replicates from `first` on. Each begins with
+ * the number of rows or 0 on failure, the truth's mean random variance, and the mean outcome. An `outcome` is fitted
+ * in place of a draw, and then needs no truth.
+ */
 export function runReplicates(
   engine: Engine,
+  truth: Truth | null,
+  outcome: Vector | null,
   seed: f64,
   stream: f64,
   first: f64,
-  rows: f64,
-  width: i32,
   records: Vector,
+  start: i32,
+  count: i32,
+  width: i32,
 ): void {
   const random = new Random(0);
+  const variance = truth ? truth.randomVariance() : NaN;
+  const coefficients = truth ? truth.coefficients : Vector.zeros(0);
   const mark = Arena.mark();
-  for (let at = 0, index = <i64>first; at < records.length; at += width, index++) {
-    random.restart(<i64>seed, <i64>stream, index);
-    records[at] = engine.replicate(random, records.slice(at, width)) ? rows : 0;
+  for (let i = 0; i < count; i++) {
+    random.restart(<i64>seed, <i64>stream, <i64>first + i);
+    const record = records.slice((start + i) * width, width);
+    const observed = outcome ? outcome : truth!.draw(random);
+    record[0] = engine.replicate(observed, coefficients, record) ? observed.length : 0;
+    record[1] = variance;
+    record[2] = sum(observed) / observed.length;
     Arena.release(mark);
   }
 }

@@ -1,15 +1,18 @@
-/** A binomial or count model that is fitted to one outcome after another. */
-
-import { Covariance } from "../covariance/covariance";
+/** A generalised model that is fitted to one outcome after another. */
 import { GeneralizedModel } from "../glm/generalized-model";
 import { Vector } from "../linalg/vector";
 import { sum } from "../linalg/vector-math";
 import { Optimum } from "../optimize/descend";
-import { Refit, writeWithErrors } from "./refit";
+import { Point } from "../optimize/point";
+import { Estimates, Refit } from "./refit";
 
 export class GeneralizedRefit extends Refit {
   constructor(private model: GeneralizedModel) {
     super(model, model.structure);
+  }
+
+  get rank(): i32 {
+    return this.model.whole.count;
   }
 
   setOutcome(outcome: Vector): bool {
@@ -22,8 +25,8 @@ export class GeneralizedRefit extends Refit {
     return this.model.fit(true);
   }
 
-  descendFrom(terms: Covariance[]): Optimum {
-    return this.model.fitFrom(terms, false);
+  descendFrom(start: Point): Optimum {
+    return this.model.fitFrom(start.terms, false);
   }
 
   screen(current: Optimum): Optimum {
@@ -35,19 +38,19 @@ export class GeneralizedRefit extends Refit {
     return true;
   }
 
-  /** A coefficient that separation sends to infinity has NaN for its estimate and its error. */
-  writeEstimates(out: Vector): void {
-    const beta = this.model.coefficients();
-    writeWithErrors(out, beta, this.model.covariance(true).elements(), 1);
+  /** A coefficient that separation sends to infinity has NaN for its estimate and its variance. */
+  estimates(): Estimates {
+    const estimates = new Estimates(this.model.estimates(), this.model.jointCovariance(true));
     const separation = this.model.separation;
-    if (!separation) return;
+    if (!separation) return estimates;
     const directions = separation.directions();
     for (let d = 0; d < directions.columns; d++) {
-      for (let j = 0; j < beta.length; j++) {
+      for (let j = 0; j < directions.rows; j++) {
         if (directions.at(j, d) === 0) continue;
-        out[j] = NaN;
-        out[beta.length + j] = NaN;
+        estimates.coefficients[j] = NaN;
+        estimates.covariance.set(j, j, NaN);
       }
     }
+    return estimates;
   }
 }

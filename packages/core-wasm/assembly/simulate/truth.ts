@@ -1,86 +1,105 @@
-/** The model that outcomes are drawn from: η = mean + Σ Zb, with b = Lu for each cluster, and then y given η. */
+/** The model that outcomes are drawn from: η = Xβ + offset + Σ Zb, with b = Lu for each cluster, and then y given η. */
+import { Family } from "../families/family";
+import { BlockMatrix } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
 import { product } from "../linalg/products";
 import { Vector } from "../linalg/vector";
+import { addScaled, dot, multiplyElements, sum } from "../linalg/vector-math";
 import { expInto } from "../math/elementwise";
 import { RandomTerm } from "../mixed/factor";
-import { drawGamma, drawStudent } from "../random/continuous";
-import { drawBinomial, drawNegativeBinomial, drawPoisson } from "../random/counts";
 import { Random } from "../random/random";
+import { FixedResiduals } from "../residual/fixed-residuals";
+import { Shape } from "./shape";
 
-/** How y varies about η. In the order of NOISES in src/simulate/truth.ts. */
-export enum Noise {
-  Normal,
-  T,
-  Skewed,
-  Binomial,
-  Poisson,
-  NegativeBinomial,
+/** A linear model's errors. Unlike a family's draws, they may have another shape, and need not be independent. */
+export class Errors {
+  constructor(
+    private shape: Shape,
+    private sigma: f64,
+    /** 1 over the root of each row's weight; null for ones. */
+    private scales: Vector | null,
+    private residuals: FixedResiduals | null,
+    /** Whether the model is that of the outcome's logarithm. */
+    private logarithm: bool,
+  ) {}
+
+  /** Turns η into an outcome. */
+  addTo(eta: Vector, random: Random): void {
+    const errors = this.shape.fill(Vector.uninitialized(eta.length), random);
+    const scales = this.scales;
+    if (this.residuals) this.residuals!.correlate(errors);
+    addScaled(eta, this.sigma, scales ? multiplyElements(errors, errors, scales) : errors);
+    if (this.logarithm) expInto(eta, eta);
+  }
 }
 
 export class Truth {
-  /** Lᵀ for each term, where LLᵀ is the covariance of a cluster's effects. */
+  /** For each term, Lᵀ, where LLᵀ is the covariance of a cluster's effects; and the shape of u. */
   factors: Matrix[] = [];
+  shapes: Shape[] = [];
+  /** One of these two is set. */
+  family: Family | null = null;
+  errors: Errors | null = null;
+  private mean: Vector;
 
   constructor(
-    private mean: Vector,
+    fixed: BlockMatrix,
+    public coefficients: Vector,
+    offset: Vector | null,
     public terms: RandomTerm[],
-    private noise: Noise,
-    /** The df of t, the skewness, or the negative binomial's θ. */
-    private parameter: f64,
-    /** Each row's residual SD, or its number of trials. */
-    private scales: Vector,
-  ) {}
+  ) {
+    this.mean = offset ? offset.clone() : Vector.zeros(fixed.rows);
+    fixed.addTimes(this.mean, 1, coefficients);
+  }
 
-  /** A new outcome. A binomial one is the proportion of successes. */
+  /** A new outcome, as it is observed. A binomial one is the proportion of successes. */
   draw(random: Random): Vector {
-    const outcome = this.mean.clone();
+    const outcome = Vector.zeros(this.mean.length).copyFrom(this.mean);
     const mark = Arena.mark();
-    for (let t = 0; t < this.terms.length; t++) addEffects(outcome, this.terms[t], this.factors[t], random);
+    for (let t = 0; t < this.terms.length; t++) this.addEffects(outcome, t, random);
+    const errors = this.errors;
+    if (errors) errors.addTo(outcome, random);
+    else this.family!.draws(outcome, outcome, random);
     Arena.release(mark);
-    if (this.noise < Noise.Binomial) this.addErrors(outcome, random);
-    else this.drawCounts(outcome, random);
     return outcome;
   }
 
-  /** Errors of mean 0 and variance 1, times each row's SD. A skewed one is a gamma of shape 4/skewness², standardised. */
-  private addErrors(outcome: Vector, random: Random): void {
-    const scales = this.scales;
-    const rows = outcome.length;
-    if (this.noise === Noise.T) {
-      const df = this.parameter;
-      const unit = Math.sqrt((df - 2) / df);
-      for (let i = 0; i < rows; i++) outcome[i] += scales[i] * unit * drawStudent(random, df);
-    } else if (this.noise === Noise.Skewed) {
-      const unit = this.parameter / 2;
-      const shape = 1 / (unit * unit);
-      for (let i = 0; i < rows; i++) outcome[i] += scales[i] * unit * (drawGamma(random, shape) - shape);
-    } else {
-      for (let i = 0; i < rows; i++) outcome[i] += scales[i] * random.normal();
+  /** The variance that the random effects give a row, on average. */
+  randomVariance(): f64 {
+    let total = 0.0;
+    for (let t = 0; t < this.terms.length; t++) {
+      total += meanVariance(this.terms[t], product(this.factors[t].transposed(), this.factors[t]));
     }
+    return total;
   }
 
-  /** Replaces each η by a count with the mean exp η, or by successes with the odds exp η. */
-  private drawCounts(outcome: Vector, random: Random): void {
-    expInto(outcome, outcome);
-    for (let i = 0; i < outcome.length; i++) {
-      const rate = outcome[i];
-      if (this.noise === Noise.Poisson) outcome[i] = drawPoisson(random, rate);
-      else if (this.noise === Noise.NegativeBinomial) outcome[i] = drawNegativeBinomial(random, rate, this.parameter);
-      else outcome[i] = drawBinomial(random, this.scales[i], 1 - 1 / (1 + rate)) / this.scales[i];
+  private addEffects(eta: Vector, t: i32, random: Random): void {
+    const term = this.terms[t];
+    const factor = this.factors[t];
+    const standard = Matrix.uninitialized(term.levels, factor.rows);
+    for (let j = 0; j < factor.rows; j++) this.shapes[t].fill(standard.column(j), random);
+    const effects = product(standard, factor);
+    const codes = term.codes;
+    for (let j = 0; j < factor.rows; j++) {
+      const effect = effects.column(j);
+      const values = term.columns[j];
+      if (values) for (let i = 0, n = eta.length; i < n; i++) eta[i] += effect[codes[i]] * values[i];
+      else for (let i = 0, n = eta.length; i < n; i++) eta[i] += effect[codes[i]];
     }
   }
 }
 
-function addEffects(eta: Vector, term: RandomTerm, factor: Matrix, random: Random): void {
-  const standard = Matrix.uninitialized(term.levels, factor.rows);
-  for (let j = 0; j < factor.rows; j++) random.fillNormal(standard.column(j));
-  const effects = product(standard, factor);
-  const codes = term.codes;
-  for (let j = 0; j < factor.rows; j++) {
-    const effect = effects.column(j);
-    const values = term.columns[j];
-    if (values) for (let i = 0, n = eta.length; i < n; i++) eta[i] += effect[codes[i]] * values[i];
-    else for (let i = 0, n = eta.length; i < n; i++) eta[i] += effect[codes[i]];
+/** The mean of zᵀΣz over the rows. */
+export function meanVariance(term: RandomTerm, covariance: Matrix): f64 {
+  const rows = <f64>term.codes.length;
+  let total = 0.0;
+  for (let j = 0; j < covariance.rows; j++) {
+    for (let i = 0; i <= j; i++) {
+      const a = term.columns[i];
+      const b = term.columns[j];
+      const products = a ? (b ? dot(a, b) : sum(a)) : b ? sum(b) : rows;
+      total += (i === j ? 1 : 2) * covariance.at(i, j) * (products / rows);
+    }
   }
+  return total;
 }

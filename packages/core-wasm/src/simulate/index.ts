@@ -1,3 +1,15 @@
+export type { CovariateInput } from "./covariates.ts";
 export { type Draw, withRandom } from "./random.ts";
-export { type FitLink, type FitStep, type Program, type ReplicateRun, runReplicates } from "./replicates.ts";
-export { drawOutcome, type Noise, type TruthInput } from "./truth.ts";
+export {
+  type ColumnProduct,
+  type FitLink,
+  type FitStep,
+  type Program,
+  type ReadingStep,
+  type ReplicateRun,
+  type Replicates,
+  runReplicates,
+  type Subset,
+  unlessRefused,
+} from "./replicates.ts";
+export { drawOutcome, type ModelForm, type Shape, type TrueValues, type TruthInput } from "./truth.ts";

@@ -1,19 +1,23 @@
 /** Runs replicates in the kernel: each draws an outcome, and fits several models to it. */
-import { withModels } from "../binaries/models.ts";
+import { type ModelsHeap, withModels } from "../binaries/models.ts";
+import { OckhamError } from "../errors.ts";
+import type { Pointer } from "../kernel.ts";
 import { GeneralizedHandle, type GeneralizedInput } from "../models/generalized-model.ts";
 import { LinearHandle } from "../models/linear-model.ts";
 import { Upload } from "../models/upload.ts";
-import { type TruthInput, uploadTruth } from "./truth.ts";
+import { type CovariateInput, uploadCovariates } from "./covariates.ts";
+import { type ModelForm, type TruthInput, uploadTruth } from "./truth.ts";
 
 /** One fit of every replicate. */
 export interface FitStep {
   /** The place of its model among the designs. */
   design: number;
+  form: ModelForm;
   reml: boolean;
-  /** Where its part of a record starts: the deviance, 1 if it is singular, and any estimates. */
+  /** Its estimable fixed effects. A replicate whose rows leave another number has failed. */
+  rank: number;
+  /** Where its deviance stands in a record. */
   place: number;
-  /** Whether the fixed effects and then their standard errors are recorded. */
-  withEstimates: boolean;
   /** An earlier fit with the same random terms to start from, and how far above it other peaks are worth seeking. */
   leader: { fit: number; screenAbove: number } | null;
 }
@@ -26,14 +30,53 @@ export interface FitLink {
   map: { from: number; to: number; weight: number }[];
 }
 
-/** What each replicate does. A fit's links to smaller fits come before its links to larger ones. */
+/** Coefficients that are tested together. The kernel's `Subset` says what is recorded of them. */
+export interface Subset {
+  picks: number[];
+  place: number;
+  room: number;
+  centre: number;
+}
+
+/** What is recorded of a fit, or of the same model by the other of ML and REML. The kernel's `Reading` has the layout. */
+export interface ReadingStep {
+  fit: number;
+  byOtherEstimator: boolean;
+  estimates: { place: number; size: number } | null;
+  subsets: Subset[];
+}
+
+/** What each replicate does. */
 export interface Program {
   fits: FitStep[];
+  /** A fit's links to smaller fits come before its links to larger ones. */
   links: FitLink[];
+  /** Those by the other estimator come last. */
+  readings: ReadingStep[];
   /** The numbers in a record. The first is the number of rows, or 0 if the replicate failed. */
   width: number;
-  /** The nodes for generalised models; 1 is the Laplace approximation. */
+  /** An estimate within so many standard errors of the truth gets no Satterthwaite df, as any interval holds it. */
+  reach: number;
+  /** The nodes for every generalised mixed model; 1 is the Laplace approximation. */
   quadrature: number;
+}
+
+/** An array of the designs that is `base` times some covariates, which are named by their places and may repeat. */
+export interface ColumnProduct {
+  column: Float64Array;
+  base: Float64Array;
+  factors: number[];
+}
+
+export interface Replicates {
+  designs: GeneralizedInput[];
+  program: Program;
+  /** A function gives each replicate its own. */
+  truth: TruthInput | ((replicate: number) => TruthInput) | null;
+  /** Is fitted in place of a draw. */
+  outcome?: Float64Array;
+  /** Covariates that each replicate draws from a stream of their own, and the arrays that follow them. */
+  redrawn?: { covariates: CovariateInput; stream: number; products: ColumnProduct[] };
 }
 
 /** Replicates that follow one another in a stream of a seed. */
@@ -44,30 +87,73 @@ export interface ReplicateRun {
   count: number;
 }
 
-/** The replicates' records, end to end. */
-export function runReplicates(
-  truth: TruthInput,
-  designs: GeneralizedInput[],
-  { fits, links, width, quadrature }: Program,
-  { seed, stream, first, count }: ReplicateRun,
-): Float64Array {
+/** The replicates' records, end to end. No row leaves the kernel: redrawn columns are written over the uploaded ones. */
+export function runReplicates(replicates: Replicates, { seed, stream, first, count }: ReplicateRun): Float64Array {
+  const { program, truth, outcome, redrawn } = replicates;
+  const { width } = program;
   return withModels((heap) => {
     const { exports } = heap;
     const upload = new Upload(heap);
-    const engine = exports.newEngine(uploadTruth(heap, upload, truth));
-    for (const { design, reml, place, withEstimates, leader } of fits) {
-      const input = designs[design];
-      const model =
-        input.family === "gaussian"
-          ? exports.newLinearRefit(new LinearHandle(heap, input, reml, upload).pointer, upload.array(input.offset))
-          : exports.newGeneralizedRefit(new GeneralizedHandle(heap, input, { quadrature }, upload).pointer);
-      exports.addFit(engine, model, place, withEstimates, leader?.fit ?? -1, leader?.screenAbove ?? 0);
-    }
-    for (const { smaller, larger, map } of links) {
-      exports.addLink(engine, smaller, larger, heap.vector(map.flatMap(({ from, to, weight }) => [from, to, weight])));
-    }
     const records = heap.vector(new Float64Array(count * width));
-    exports.runReplicates(engine, seed, stream, first, truth.mean.length, width, records);
+    const given = outcome ? heap.vector(outcome) : 0;
+    const truthAt = (i: number) =>
+      !truth ? 0 : uploadTruth(heap, upload, typeof truth === "function" ? truth(first + i) : truth);
+    const run = (engine: Pointer, source: Pointer, i: number, length: number) =>
+      exports.runReplicates(engine, source, given, seed, stream, first + i, records, i, length, width);
+    // These two also upload every array, which must outlive the single replicates below.
+    const [engine, source] = [newEngine(heap, upload, replicates), truthAt(0)];
+    if (!redrawn && typeof truth !== "function") {
+      run(engine, source, 0, count);
+      return heap.readVector(records);
+    }
+
+    const set = redrawn ? uploadCovariates(heap, redrawn.covariates).set : 0;
+    for (const { column, base, factors } of redrawn?.products ?? []) {
+      exports.addCovariateProduct(set, upload.array(column), heap.vector(base), heap.indices(factors));
+    }
+    for (let i = 0; i < count; i++) {
+      heap.briefly(() => {
+        if (redrawn) exports.drawCovariates(set, exports.newRandom(seed, redrawn.stream, first + i));
+        const current = redrawn ? unlessRefused(() => newEngine(heap, upload, replicates)) : engine;
+        if (current) run(current, truthAt(i), i, 1);
+      });
+    }
     return heap.readVector(records);
   });
+}
+
+/** What would be refused in a user's data is a failed replicate. */
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof OckhamError) || ["internal", "too-large", "module-failed"].includes(error.code)) throw error;
+  }
+}
+
+function newEngine(heap: ModelsHeap, upload: Upload, { designs, program }: Replicates): Pointer {
+  const { exports } = heap;
+  const engine = exports.newEngine(program.reach);
+  for (const { design, form, reml, rank, place, leader } of program.fits) {
+    const input = designs[design];
+    const quadrature = input.random.length > 0 ? program.quadrature : 1;
+    const model =
+      form === "generalized"
+        ? exports.newGeneralizedRefit(new GeneralizedHandle(heap, input, { quadrature }, upload).pointer)
+        : exports.newLinearRefit(
+            new LinearHandle(heap, input, reml, upload).pointer,
+            upload.array(input.offset),
+            form === "log-linear",
+          );
+    exports.addFit(engine, model, rank, place, leader?.fit ?? -1, leader?.screenAbove ?? 0);
+  }
+  for (const { smaller, larger, map } of program.links) {
+    exports.addLink(engine, smaller, larger, heap.vector(map.flatMap(({ from, to, weight }) => [from, to, weight])));
+  }
+  for (const { fit, byOtherEstimator, estimates, subsets } of program.readings) {
+    const reading = exports.addReading(engine, fit, byOtherEstimator, estimates?.place ?? -1, estimates?.size ?? 0);
+    for (const { picks, place, room, centre } of subsets)
+      exports.addSubset(reading, heap.indices(picks), place, room, centre);
+  }
+  return engine;
 }

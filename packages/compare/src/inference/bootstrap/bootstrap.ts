@@ -2,11 +2,12 @@
 import { type FitLink, OckhamError, type ReplicateRun, runReplicates } from "@ockham/core-wasm";
 import { truthInput, truthOf, withSingleRows } from "../../fit/draw.ts";
 import type { Model } from "../../fit/model.ts";
+import { sharedQuadrature } from "../../fit/quadrature.ts";
 import { checkValue, is } from "../../options.ts";
 import { type PoolOptions, withPool } from "../../parallel/pool.ts";
 import { runBlocks } from "../../parallel/schedule.ts";
 import { ZERO_CHI_SQUARE } from "../likelihood-ratio.ts";
-import { DEVIANCE, ProgramBuilder, ROWS } from "./program.ts";
+import { ProgramBuilder, ROWS } from "./program.ts";
 
 const MOST_REPLICATES = 1e9;
 
@@ -66,28 +67,26 @@ export async function bootstrapTest(pair: NestedFits, options: BootstrapOptions,
 /** Plain data, for a worker. */
 export function bootstrapJob({ smaller, larger, map }: NestedFits) {
   const { reml } = smaller;
-  const builder = new ProgramBuilder([smaller, larger]);
-  builder.add(0, reml, false);
-  builder.add(1, reml, false);
-  builder.link(0, 1, reml, { map });
   const designs = [smaller, larger].map(({ design }) => withSingleRows(design));
+  const builder = new ProgramBuilder(designs);
+  builder.link(0, 1, reml, { map });
   return {
     truth: truthInput(designs[0], truthOf(smaller)),
     designs,
-    program: builder.program(Math.max(smaller.quadrature, larger.quadrature)),
+    deviances: [builder.deviance(0, reml), builder.deviance(1, reml)],
+    program: builder.program(sharedQuadrature([smaller, larger])),
     observed: smaller.deviance - larger.deviance,
   };
 }
 
 /** Of some replicates, how many could not be fitted, and how many had a statistic as large as the observed one. */
 export function countExceedances(
-  { truth, designs, program, observed }: ReturnType<typeof bootstrapJob>,
+  { deviances: [smaller, larger], observed, ...replicates }: ReturnType<typeof bootstrapJob>,
   run: ReplicateRun,
 ): { failed: number; exceedances: number } {
-  const records = runReplicates(truth, designs, program, run);
-  const [smaller, larger] = program.fits.map(({ place }) => place + DEVIANCE);
+  const records = runReplicates(replicates, run);
   const counts = { failed: 0, exceedances: 0 };
-  for (let at = 0; at < records.length; at += program.width) {
+  for (let at = 0; at < records.length; at += replicates.program.width) {
     const statistic = Math.max(0, records[at + smaller] - records[at + larger]);
     if (records[at + ROWS] === 0) counts.failed++;
     else if (statistic > observed - ZERO_CHI_SQUARE) counts.exceedances++;

@@ -4,10 +4,13 @@ import { gathered } from "../../table/arrays.ts";
 import { type Column, numberColumn } from "../../table/column.ts";
 import { tooLarge } from "../../table/limits.ts";
 import { listed, quoted } from "../../wording.ts";
+import type { DesignSettings } from "../study/design-schema.ts";
 import { blame, FieldError, type Path } from "../study/fault.ts";
-import type { DesignSettings } from "../study/schema.ts";
+import { dealBySize } from "./allocation.ts";
 
-const MOST_ROWS = 10_000_000;
+export const MOST_ROWS = 10_000_000;
+/** With more cells than this, they are dealt in turn. */
+const MOST_ROTATED = 1000;
 
 type Units = NonNullable<DesignSettings["units"]>;
 type UnitCount = Exclude<Units[string], number>["count"];
@@ -15,37 +18,65 @@ type UnitCount = Exclude<Units[string], number>["count"];
 /** Rows that are split again and again. Each variable so far has a code in every row. */
 class Rows {
   count = 1;
+  /** What a row counts for in the size of its units. Siblings whose number is drawn anew count as one. */
+  weights: Float64Array = Float64Array.of(1);
   readonly variables = new Map<string, Clusters>();
 
   /** Splits each row into `size(row)` rows, and gives each new row's place among its siblings. */
-  split(size: (row: number) => number): Int32Array {
+  split(size: (row: number) => number, asOne = false): Int32Array {
     let total = 0;
     for (let row = 0; row < this.count; row++) total += size(row);
     if (total > MOST_ROWS) throw blame(["design"], tooLarge("The design", MOST_ROWS, "row", "Use fewer units."));
     const parents = new Int32Array(total);
     const places = new Int32Array(total);
+    const weights = new Float64Array(total);
     for (let row = 0, next = 0; row < this.count; row++) {
       for (let place = 0, siblings = size(row); place < siblings; place++, next++) {
         parents[next] = row;
         places[next] = place;
+        weights[next] = this.weights[row] / (asOne ? siblings : 1);
       }
     }
     for (const variable of this.variables.values()) variable.codes = gathered(variable.codes, parents);
     this.count = total;
+    this.weights = weights;
     return places;
+  }
+
+  sizesOf({ codes, count }: Clusters): Float64Array {
+    const sizes = new Float64Array(count);
+    for (let row = 0; row < this.count; row++) sizes[codes[row]] += this.weights[row];
+    return sizes.map(Math.fround);
   }
 }
 
-/** The columns of the units, numbered from 1 throughout, and then those of the factors. */
-export function layOut(units: Units, { factors, repeats }: DesignSettings, draw: Draw): Column[] {
+function isRedrawn(unit: Units[string]): boolean {
+  return typeof unit === "object" && typeof unit.count === "object" && "redraw" in unit.count && unit.count.redraw;
+}
+
+export function redrawsSizes({ units = {} }: DesignSettings): boolean {
+  return Object.values(units).some(isRedrawn);
+}
+
+/** The number of combinations of the levels that are dealt out to a unit. */
+export function cellsOver(unit: string, { factors }: DesignSettings): number {
+  return Object.values(factors).reduce((cells: number, factor) => {
+    const isOver = !Array.isArray(factor) && (factor.between === unit || factor.counterbalanced?.includes(unit));
+    return isOver ? cells * factor.levels.length : cells;
+  }, 1);
+}
+
+/** The columns of the units, numbered from 1 throughout, and then those of the factors. Sizes are drawn `once` or `anew`. */
+export function layOut(design: DesignSettings, once: Draw, anew: Draw): Column[] {
+  const { units = {}, factors, repeats, allocation } = design;
   const rows = new Rows();
   for (const [name, unit] of Object.entries(units)) {
     const { count, in: parent } = typeof unit === "number" ? { count: unit, in: undefined } : unit;
     const path = ["design", "units", name];
     if (parent !== undefined) requireUnit(parent, [...rows.variables.keys()], [...path, "in"]);
     const parents = parent === undefined ? undefined : rows.variables.get(parent);
-    const sizes = sizesOf(count, parents?.count ?? 1, draw, [...path, "count"]);
-    const places = rows.split((row) => sizes[parents?.codes[row] ?? 0]);
+    const sizes = sizesOf(count, parents?.count ?? 1, isRedrawn(unit) ? anew : once, [...path, "count"]);
+    const places = rows.split((row) => sizes[parents?.codes[row] ?? 0], isRedrawn(unit));
     let total = 0;
     const firsts = sizes.map((size) => {
       total += size;
@@ -57,7 +88,13 @@ export function layOut(units: Units, { factors, repeats }: DesignSettings, draw:
     });
   }
 
-  // A unit's code is read as a number in mixed radix, one digit a factor, so that the factors cross each other.
+  const dealt = new Map<string, Int32Array>();
+  for (const [name, unit] of allocation === "by-size" ? rows.variables : []) {
+    const cells = cellsOver(name, design);
+    if (cells > 1 && cells <= MOST_ROTATED) dealt.set(name, dealBySize(rows.sizesOf(unit), cells));
+  }
+
+  // A unit's cell is read as a number in mixed radix, one digit a factor, so that the factors cross each other.
   const strides = new Map<string, number>();
   const levelsOf = new Map<string, number[] | string[]>();
   for (const [name, factor] of Object.entries(factors)) {
@@ -72,14 +109,15 @@ export function layOut(units: Units, { factors, repeats }: DesignSettings, draw:
       requireUnit(unit, Object.keys(units), [...path, between ? "between" : "counterbalanced"]);
       const stride = strides.get(unit) ?? 1;
       strides.set(unit, stride * levels.length);
+      const cells = dealt.get(unit);
       rows.variables.get(unit)?.codes.forEach((code, row) => {
-        codes[row] = (codes[row] + Math.floor(code / stride)) % levels.length;
+        codes[row] = (codes[row] + Math.floor((cells?.[code] ?? code) / stride)) % levels.length;
       });
     }
     rows.variables.set(name, { codes, count: levels.length });
     levelsOf.set(name, levels);
   }
-  rows.split(() => repeats);
+  if (repeats > 1) rows.split(() => repeats);
   return Array.from(rows.variables, ([name, { codes }]) => toColumn(name, codes, levelsOf.get(name)));
 }
 
@@ -103,15 +141,10 @@ function requireUnit(name: string, known: string[], path: Path): void {
 }
 
 function toColumn(name: string, codes: Int32Array, levels?: number[] | string[]): Column {
-  if (levels === undefined)
-    return numberColumn(
-      name,
-      Float64Array.from(codes, (code) => code + 1),
-    );
-  if (typeof levels[0] === "number")
-    return numberColumn(
-      name,
-      Float64Array.from(codes, (code) => Number(levels[code])),
-    );
-  return { name, kind: "factor", values: null, codes, labels: levels as string[], reference: levels[0] };
+  if (typeof levels?.[0] === "string") {
+    return { name, kind: "factor", values: null, codes, labels: levels as string[], reference: levels[0] };
+  }
+  const values = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) values[row] = levels ? Number(levels[codes[row]]) : codes[row] + 1;
+  return numberColumn(name, values);
 }

@@ -1,40 +1,60 @@
-/** From a condition's rows to the designs of its truth and its models. */
+/** From a replicate's rows to the designs of its truth and its models. */
 import { onOneBasis } from "../../comparison/guards.ts";
 import { buildDesigns } from "../../formula/build-designs.ts";
 import { withoutTerm } from "../../formula/columns.ts";
-import type { Design, Family } from "../../formula/design.ts";
+import type { Design } from "../../formula/design.ts";
+import type { FamilyChoice } from "../../formula/family.ts";
 import { type Formula, findTerm } from "../../formula/formula.ts";
 import type { Table } from "../../table/table.ts";
 
+export interface Specification {
+  formula: string;
+  family: FamilyChoice;
+}
+
 /** Plain data, for a worker. */
 export interface Recipe {
-  /** The truth's, then the models'. */
-  formulas: string[];
-  families: Family[];
+  truth: Specification | null;
+  models: Specification[];
+  /** Of an ordinal truth. */
+  categories?: number;
   weights?: string;
-  effect?: string;
-  reml: boolean;
+  effects: string[];
+  /** Whether the models must share their fixed columns, as REML needs. */
+  oneBasis: boolean;
 }
 
 export interface Designs {
-  truth: Design;
-  /** The candidates, and after them each candidate that has the effect, without it. */
+  truth: Design | null;
+  /** The candidates, and after them each candidate without each effect that it has. */
   designs: Design[];
-  /** For each candidate, the place of its design without the effect; null if it never had it. */
-  reduced: (number | null)[];
+  /** For each effect and each candidate, the place of its design without the effect; null if it never had it. */
+  reduced: (number | null)[][];
 }
 
-export function designsOf(table: Table, { formulas, families, weights, effect, reml }: Recipe): Designs {
-  const [truth, ...models] = buildDesigns(table, formulas, { family: families, weights, withoutOutcome: true });
-  const designs = reml ? onOneBasis(models) : [...models];
-  const reduced = models.map((model) =>
-    effect !== undefined && hasTerm(model, effect) ? designs.push(withoutTerm(model, effect).design) - 1 : null,
+/** On the rows that are complete for all. Unless it is `observed`, the outcome is yet to be drawn. */
+export function designsOf(table: Table, recipe: Recipe, observed = false): Designs {
+  const { truth, models, weights, categories, effects, oneBasis } = recipe;
+  const all = truth ? [truth, ...models] : models;
+  const options = { family: all.map(({ family }) => family), weights, categories, withoutOutcome: !observed };
+  const built =
+    all.length > 0
+      ? buildDesigns(
+          table,
+          all.map(({ formula }) => formula),
+          options,
+        )
+      : [];
+  const candidates = built.slice(all.length - models.length);
+  const designs = oneBasis && models.length > 0 ? onOneBasis(candidates) : [...candidates];
+  const reduced = effects.map((effect) =>
+    candidates.map((model) => (hasTerm(model, effect) ? designs.push(withoutTerm(model, effect).design) - 1 : null)),
   );
-  return { truth, designs, reduced };
+  return { truth: truth && built[0], designs, reduced };
 }
 
-function hasTerm({ parsed }: Design, term: string): boolean {
-  return term === "(Intercept)" ? parsed.intercept : findTerm(parsed, term) !== undefined;
+function hasTerm({ parsed, categories }: Design, term: string): boolean {
+  return term === "(Intercept)" ? parsed.intercept && !categories : findTerm(parsed, term) !== undefined;
 }
 
 /** Whether the outcome is written cbind(successes, failures). */

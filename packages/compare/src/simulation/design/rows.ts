@@ -1,89 +1,128 @@
 /** A condition's rows: those that stay, and what is drawn anew in each replicate. */
 import { type Draw, withRandom } from "@ockham/core-wasm";
 import { type Column, numberColumn, rowCountOf, takeRows } from "../../table/column.ts";
-import { asClusters } from "../../table/levels.ts";
 import { type Table, tableOf } from "../../table/table.ts";
-import { FieldError, inField } from "../study/fault.ts";
-import type { DesignSettings } from "../study/schema.ts";
-import { layOut } from "./layout.ts";
+import type { DesignSettings } from "../study/design-schema.ts";
+import { FieldError } from "../study/fault.ts";
+import { covariateInput, linkedSets, type NamedCovariate, requireSharedLevels } from "./covariates.ts";
+import { layOut, redrawsSizes } from "./layout.ts";
+import { ONCE, streams } from "./streams.ts";
 
-type Covariate = DesignSettings["covariates"][string];
-
-/** Condition c draws its outcomes from stream c and its rows from stream −2 − c. What is drawn once has stream −1. */
-const ONCE = -1;
-const [SIZES, LOSSES, FIRST_COVARIATE] = [0, 1, 2];
+const MOST_TRIES = 50;
 
 /** Plain data, for a worker. */
 export interface Rows {
-  /** Covariates that are drawn anew have stand-in values here. */
+  design: DesignSettings;
+  /** What is drawn anew has a stand-in here. */
   columns: Column[];
-  redrawn: [name: string, Covariate][];
-  /** The probability that a replicate loses a row. */
-  loss: number;
-  /** The column that was added to hold the binomial trials. */
-  trials?: string;
+  /** The column that was added to hold the binomial trials, and their number if all rows have the same. */
+  trials?: { name: string; each: number | Float64Array };
 }
 
-/** The rows of a design, from the columns of its data or else from its units. `sizes` are binomial trials. */
+/** Whose rows are drawn. */
+export interface ReplicateKey {
+  seed: number;
+  condition: number;
+  replicate: number;
+}
+
+/** The rows of a design, from the columns of its data or else from its units. `each` has binomial trials. */
 export function planRows(
   design: DesignSettings,
   given: Column[] | null,
   seed: number,
-  sizes: number | Float64Array | null,
+  each: number | Float64Array | null,
 ): Rows {
-  const { units = {}, covariates, missing } = design;
-  let columns = given ?? withRandom(seed, ONCE, SIZES, (draw) => layOut(units, design, draw));
-  for (const [i, [name, covariate]] of Object.entries(covariates).entries()) {
-    const path = ["design", "covariates", name];
-    const table = tableOf(columns);
-    if (table.has(name)) throw new FieldError(path, "The design has a column of this name already. Choose another.");
-    const values = inField([...path, "per"], () =>
-      withRandom(seed, ONCE, FIRST_COVARIATE + i, (draw) => drawCovariate(covariate, table, draw, covariate.redraw)),
+  const layout = given ?? withRandom(seed, ONCE.stream, ONCE.sizes, (draw) => layOut(design, draw, draw));
+  const table = tableOf(layout);
+  for (const name of Object.keys(design.covariates).filter((name) => table.has(name))) {
+    throw new FieldError(
+      ["design", "covariates", name],
+      "The design has a column of this name already. Choose another.",
     );
-    columns = [...columns, numberColumn(name, values)];
   }
-  let trials: string | undefined;
-  if (sizes !== null) {
-    trials = tableOf(columns).has("trials") ? "(trials)" : "trials";
-    const values = typeof sizes === "number" ? new Float64Array(rowCountOf(columns[0])).fill(sizes) : sizes;
-    columns = [...columns, numberColumn(trials, values)];
-  }
-  const { share, redraw } = typeof missing === "number" ? { share: missing, redraw: true } : missing;
-  if (!redraw) columns = withRandom(seed, ONCE, LOSSES, (draw) => loseRows(columns, share, draw));
-  const redrawn = Object.entries(covariates).filter(([, covariate]) => covariate.redraw);
-  return { columns, redrawn, loss: redraw ? share : 0, trials };
+  requireSharedLevels(Object.entries(design.covariates));
+  const isTaken = table.has("trials") || "trials" in design.covariates;
+  const trials = each === null ? undefined : { name: isTaken ? "(trials)" : "trials", each };
+  return { design: { ...design, data: undefined }, columns: filledIn(layout, { design, trials }, seed), trials };
 }
 
-export function isRedrawn({ redrawn, loss }: Rows): boolean {
-  return redrawn.length > 0 || loss > 0;
+export function redrawnCovariates({ covariates }: DesignSettings): NamedCovariate[] {
+  return Object.entries(covariates).filter(([, covariate]) => covariate.redraw);
 }
 
-/** The rows of one replicate. */
-export function drawRows({ columns, redrawn, loss }: Rows, seed: number, condition: number, replicate: number): Table {
-  return withRandom(seed, -2 - condition, replicate, (draw) => {
-    const table = tableOf(columns);
-    const drawn = new Map(redrawn.map(([name, covariate]) => [name, drawCovariate(covariate, table, draw)]));
-    const renewed = columns.map((column) => ({ ...column, values: drawn.get(column.name) ?? column.values }));
-    return tableOf(loseRows(renewed, loss, draw));
+function lossOf({ missing }: DesignSettings, redraw: boolean): number {
+  if (typeof missing === "number") return redraw ? missing : 0;
+  return missing.redraw === redraw ? missing.share : 0;
+}
+
+/** Whether replicates differ in more than their covariates and outcomes. */
+export function changesRows(design: DesignSettings): boolean {
+  return redrawsSizes(design) || lossOf(design, true) > 0 || design.dropout !== undefined;
+}
+
+/** The rows of one replicate, before any dropout. */
+export function drawRows(rows: Rows, { seed, condition, replicate }: ReplicateKey): Table {
+  const { design } = rows;
+  const layOutAnew = (once: Draw) =>
+    withRandom(seed, streams.sizes(condition), replicate, (anew) => layOut(design, once, anew));
+  const columns = redrawsSizes(design)
+    ? filledIn(withRandom(seed, ONCE.stream, ONCE.sizes, layOutAnew), rows, seed, false)
+    : rows.columns;
+  return withRandom(seed, streams.rows(condition), replicate, (draw) => {
+    const set = redrawnCovariates(design);
+    const drawn = set.length > 0 ? draw.covariates(covariateInput(set, tableOf(columns))) : [];
+    const renewed = withValues(columns, new Map(set.map(([name], j) => [name, drawn[j]])));
+    return tableOf(loseRows(renewed, lossOf(design, true), draw));
   });
 }
 
-/** A stand-in must let every model be identified, so a binary one has even odds and both of its values. */
-function drawCovariate(covariate: Covariate, table: Table, draw: Draw, standIn = false): Float64Array {
-  const units = covariate.per === undefined ? null : asClusters(table.column(covariate.per));
-  const count = units?.count ?? table.rowCount;
-  let values: Float64Array;
-  if (covariate.distribution === "normal") {
-    values = draw("normal", count);
-    for (let i = 0; i < count; i++) values[i] = covariate.mean + covariate.sd * values[i];
-  } else {
-    values = draw("binomial", count, 1, standIn ? 0.5 : covariate.probability);
-    if (standIn) values[0] = 1 - values[count - 1];
+export function withValues(columns: Column[], values: Map<string, Float64Array>): Column[] {
+  return columns.map((column) => {
+    const own = values.get(column.name);
+    return own ? numberColumn(column.name, own) : column;
+  });
+}
+
+/** Adds the covariates and the trials, and takes away the rows that are lost once and for all. */
+function filledIn(
+  layout: Column[],
+  { design, trials }: Omit<Rows, "columns">,
+  seed: number,
+  standIns = true,
+): Column[] {
+  const table = tableOf(layout);
+  const names = Object.keys(design.covariates);
+  const drawn = new Map<string, Float64Array>();
+  for (const set of linkedSets(Object.entries(design.covariates))) {
+    const [[first, { redraw }]] = set;
+    if (redraw && !standIns) continue;
+    const input = covariateInput(redraw ? set.map(standIn) : set, table);
+    const values = withRandom(seed, ONCE.stream, ONCE.firstCovariate + names.indexOf(first), (draw) => {
+      let found = draw.covariates(input);
+      for (let tries = 0; redraw && tries < MOST_TRIES && found.some(isConstant); tries++)
+        found = draw.covariates(input);
+      return found;
+    });
+    for (const [j, [name]] of set.entries()) drawn.set(name, values[j]);
   }
-  if (units === null) return values;
-  const byRow = new Float64Array(table.rowCount);
-  for (let row = 0; row < byRow.length; row++) byRow[row] = values[units.codes[row]] ?? Number.NaN;
-  return byRow;
+  const added = names.map((name) => numberColumn(name, drawn.get(name) ?? new Float64Array(table.rowCount)));
+  if (trials) {
+    const { name, each } = trials;
+    added.push(numberColumn(name, typeof each === "number" ? new Float64Array(table.rowCount).fill(each) : each));
+  }
+  const columns = [...layout, ...added];
+  const loss = lossOf(design, false);
+  return loss === 0 ? columns : withRandom(seed, ONCE.stream, ONCE.losses, (draw) => loseRows(columns, loss, draw));
+}
+
+/** A stand-in must let every model be identified, so a binary one has even odds, and is drawn until it has both values. */
+function standIn([name, covariate]: NamedCovariate): NamedCovariate {
+  return [name, covariate.distribution === "binary" ? { ...covariate, probability: 0.5 } : covariate];
+}
+
+function isConstant(values: Float64Array): boolean {
+  return values.every((value) => value === values[0]);
 }
 
 function loseRows(columns: Column[], share: number, draw: Draw): Column[] {

@@ -3,6 +3,7 @@ import type { Cell, Position, TableColumn } from "../../report/document.ts";
 import type { SimulatedCondition, Simulation } from "../result.ts";
 
 type Varied = Simulation["varied"][number];
+type Valued = Pick<SimulatedCondition, "values">;
 
 export interface Placement {
   /** The label of the horizontal axis. */
@@ -17,22 +18,22 @@ export function shownValue(value: unknown): string {
 }
 
 /** `truth.fixed.x` is shown as `x`, and `design.units.school` as `school`. */
-function shortName({ name }: Varied): string {
-  return name.replace(/^(truth\.(fixed\.)?|design\.(units\.|covariates\.|factors\.)?)/, "");
+export function shortName({ name }: Pick<Varied, "name">): string {
+  return name.replace(/^(truth\.(fixed\.)?|design\.(units\.|extend\.|covariates\.|factors\.)?)/, "");
 }
 
 /** Fields that move together show one value if they share it. */
-function distinctValues({ fields }: Varied, { values }: SimulatedCondition): unknown[] {
+function distinctValues({ fields }: Varied, { values }: Valued): unknown[] {
   const all = fields.map((field) => values[field]);
   return all.every((value) => value === all[0]) ? [all[0]] : all;
 }
 
-function levelOf(varied: Varied, condition: SimulatedCondition): string {
+function levelOf(varied: Varied, condition: Valued): string {
   return distinctValues(varied, condition).map(shownValue).join(", ");
 }
 
 /** Such as "x = 25; slope SD = 60". */
-export function conditionName(varied: Varied[], condition: SimulatedCondition): string {
+export function conditionName(varied: Varied[], condition: Valued): string {
   return varied.map((axis) => `${shortName(axis)} = ${levelOf(axis, condition)}`).join("; ");
 }
 

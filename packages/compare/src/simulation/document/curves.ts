@@ -1,15 +1,16 @@
 /** The plots of a simulation's rates across its conditions. */
 import type { Mark, PlotBlock, Point } from "../../report/document.ts";
-import { RULES, type SimulatedCondition, type Simulation } from "../result.ts";
+import type { SimulatedCondition, Simulation } from "../result.ts";
 import { placeConditions } from "./conditions.ts";
 import {
-  EFFECT_TESTS,
   effectAfterSelection,
   effectInModels,
   modelName,
   type NamedRate,
-  pairName,
+  pairsOf,
   RULE_NAMES,
+  RULES,
+  shownEffectTests,
   TEST_NAMES,
   TESTS,
 } from "./measures.ts";
@@ -68,15 +69,14 @@ function plot(simulation: Simulation, { id, caption, measure, ratesOf }: Curves)
 }
 
 export function rejectionPlots(simulation: Simulation): PlotBlock[] {
-  const pairs = simulation.conditions.reduce((most, { tests }) => Math.max(most, tests.length), 0);
-  return Array.from({ length: pairs }, (_, i) =>
+  return pairsOf(simulation).flatMap(({ name, id, testIn }) =>
     plot(simulation, {
-      id: `rejection-${i + 1}-${i + 2}`,
-      caption: `${pairName(i)}: how often each test rejected the smaller model.`,
+      id: `rejection-${id}`,
+      caption: `${name}: how often each test rejected the smaller model.`,
       measure: "Rejection rate",
-      ratesOf: ({ tests }) => TESTS.map((key) => [TEST_NAMES[key], tests[i]?.[key] ?? null]),
+      ratesOf: (condition) => TESTS.map((key) => [TEST_NAMES[key], testIn(condition)?.[key] ?? null]),
     }),
-  ).flat();
+  );
 }
 
 /** Two candidates need one plot, since their shares add up to 1. More need one a rule. */
@@ -105,7 +105,7 @@ export function effectPlots(simulation: Simulation): PlotBlock[] {
     { id: "by-model", where: "in each model", ratesOf: effectInModels },
     { id: "after-selection", where: "in the model that each rule chose", ratesOf: effectAfterSelection },
   ];
-  return EFFECT_TESTS.flatMap(({ key, name }) =>
+  return shownEffectTests(simulation).flatMap(({ key, name }) =>
     views.flatMap(({ id, where, ratesOf }) =>
       plot(simulation, {
         id: `${key}-${id}`,

@@ -4,7 +4,7 @@ import type { Mark, PlotBlock, Point } from "../../report/document.ts";
 import { formatPercent } from "../../report/format.ts";
 import type { SimulatedTest, Simulation, StatisticShares } from "../result.ts";
 import { conditionName } from "./conditions.ts";
-import { pairName } from "./measures.ts";
+import { pairsOf } from "./measures.ts";
 
 const MOST_PANELS = 4;
 
@@ -31,17 +31,17 @@ function marksOf({ df, boundary, distribution }: SimulatedTest, name: string): [
 }
 
 /** The references describe a true smaller model, so the conditions that reject least are the ones shown. */
-export function statisticPlots({ conditions, varied }: Simulation): PlotBlock[] {
-  const pairs = conditions.reduce((most, { tests }) => Math.max(most, tests.length), 0);
-  return Array.from({ length: pairs }, (_, t): PlotBlock[] => {
-    const tested = conditions.filter(({ tests }) => tests[t]?.distribution);
-    const rates = new Map(tested.map((condition) => [condition, condition.tests[t].chisq?.rate ?? 0]));
+export function statisticPlots(simulation: Simulation): PlotBlock[] {
+  const { conditions, varied } = simulation;
+  return pairsOf(simulation).flatMap(({ name, id, testIn }): PlotBlock[] => {
+    const tested = conditions.filter((condition) => testIn(condition)?.distribution);
+    const rates = new Map(tested.map((condition) => [condition, testIn(condition)?.chisq?.rate ?? 0]));
     const nearest = new Set(
       tested.toSorted((a, b) => Number(rates.get(a)) - Number(rates.get(b))).slice(0, MOST_PANELS),
     );
     const panels = tested
       .filter((condition) => nearest.has(condition))
-      .map((condition) => marksOf(condition.tests[t], conditionName(varied, condition)));
+      .map((condition) => marksOf(testIn(condition) as SimulatedTest, conditionName(varied, condition)));
     if (panels.length === 0) return [];
     const marks: Mark[] = [
       { type: "bin", points: panels.flatMap(([bins]) => bins) },
@@ -49,17 +49,17 @@ export function statisticPlots({ conditions, varied }: Simulation): PlotBlock[] 
     ];
     const which = tested.length > MOST_PANELS ? ` in the ${MOST_PANELS} conditions that reject least` : "";
     const caption =
-      `${pairName(t)}: the likelihood-ratio statistic${which}. Lines are what the tests assume when the smaller ` +
+      `${name}: the likelihood-ratio statistic${which}. Lines are what the tests assume when the smaller ` +
       "model is true. Statistics of exactly zero are not drawn.";
     return [
       {
         kind: "plot",
-        id: `statistic-${t + 1}-${t + 2}`,
+        id: `statistic-${id}`,
         caption,
         x: { label: "χ²" },
         y: { label: "Share of replicates" },
         marks,
       },
     ];
-  }).flat();
+  });
 }

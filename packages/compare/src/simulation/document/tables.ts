@@ -1,16 +1,17 @@
 /** The tables of a simulation's report. */
 import type { Cell, TableBlock, TableColumn } from "../../report/document.ts";
 import { formatNumber } from "../../report/format.ts";
-import { RULES, type SimulatedCondition, type Simulation } from "../result.ts";
+import type { SimulatedCondition, Simulation } from "../result.ts";
 import { conditionCells, conditionColumns } from "./conditions.ts";
 import {
-  EFFECT_TESTS,
   effectAfterSelection,
   effectInModels,
   modelName,
   type NamedRate,
   pairName,
   RULE_NAMES,
+  RULES,
+  shownEffectTests,
   TEST_NAMES,
   TESTS,
 } from "./measures.ts";
@@ -61,26 +62,37 @@ function hasChoice({ conditions }: Simulation): boolean {
   return conditions.some(({ models }) => models.length > 1);
 }
 
-export function modelsTable({ conditions }: Simulation): TableBlock {
+export function modelsTable({ conditions }: Simulation): TableBlock[] {
+  const hasFamilies = conditions.some(({ models }) => models.some(({ family }) => family !== "gaussian"));
   const rows = conditions.flatMap(({ models }) =>
-    models.map(({ formula, parameters }, i): [string, Cell[]] => [
-      `${i} ${parameters} ${formula}`,
-      [modelName(i), [{ code: formula }], parameters],
+    models.map(({ formula, family, parameters }, i): [string, Cell[]] => [
+      `${i} ${parameters} ${family} ${formula}`,
+      [modelName(i), [{ code: formula }], ...(hasFamilies ? [family] : []), parameters],
     ]),
   );
-  return {
-    kind: "table",
-    caption: "Candidate models",
-    columns: [{ label: "Model" }, { label: "Formula" }, { label: "Parameters", format: "integer" }],
-    rows: [...new Map(rows).values()],
-  };
+  const columns: TableColumn[] = [
+    { label: "Model" },
+    { label: "Formula" },
+    ...(hasFamilies ? [{ label: "Family" }] : []),
+    { label: "Parameters", format: "integer" },
+  ];
+  return rows.length > 0
+    ? [{ kind: "table", caption: "Candidate models", columns, rows: [...new Map(rows).values()] }]
+    : [];
 }
 
 export function testsTable(simulation: Simulation): TableBlock[] {
   const subject: TableColumn[] = [{ label: "Models" }, { label: [{ italic: "df" }], format: "integer" }];
   return rateTable(simulation, "How often each test rejected the smaller model", subject, ({ tests }) =>
-    tests.flatMap((test, i) =>
-      test.chisq ? [{ subject: [pairName(i), test.df], rates: TESTS.map((key) => [TEST_NAMES[key], test[key]]) }] : [],
+    tests.flatMap((test) =>
+      test.chisq
+        ? [
+            {
+              subject: [pairName(test), test.df],
+              rates: [["Verdict", test.verdict], ...TESTS.map((key): NamedRate => [TEST_NAMES[key], test[key]])],
+            },
+          ]
+        : [],
     ),
   );
 }
@@ -92,7 +104,7 @@ export function selectionTable(simulation: Simulation): TableBlock[] {
     models.map((model, i) => ({
       subject: [modelName(i)],
       rates: [
-        ...(models.length > 1 ? RULES : []).map((rule): NamedRate => [RULE_NAMES[rule], model[rule]]),
+        ...(models.length > 1 ? RULES : []).map((rule): NamedRate => [RULE_NAMES[rule], model[rule] ?? null]),
         ["Singular", model.singular],
       ],
     })),
@@ -101,39 +113,9 @@ export function selectionTable(simulation: Simulation): TableBlock[] {
 
 export function effectTables(simulation: Simulation): TableBlock[] {
   const where = hasChoice(simulation) ? ", in each model and after selection" : "";
-  return EFFECT_TESTS.flatMap(({ key, name }) =>
+  return shownEffectTests(simulation).flatMap(({ key, name }) =>
     rateTable(simulation, `How often ${name} rejected the effect${where}`, [], (condition) => [
       { subject: [], rates: [...effectInModels(condition, key), ...effectAfterSelection(condition, key)] },
     ]),
   );
-}
-
-/** Intercepts are left out wherever a model has other coefficients. */
-export function estimatesTable(simulation: Simulation): TableBlock {
-  const estimates = ["Truth", "Mean", "Bias", "MCSE", "RMSE"].map(
-    (label): TableColumn => ({ label, format: "estimate" }),
-  );
-  const rows = simulation.conditions.flatMap((condition) =>
-    condition.models.flatMap(({ coefficients }, i) =>
-      coefficients
-        .filter(({ name }) => name !== "(Intercept)" || coefficients.length === 1)
-        .map(({ name, truth, mean, bias, rmse, coverage }) => [
-          ...conditionCells(simulation, condition),
-          ...[modelName(i), name, truth, mean?.value, bias?.value, mean?.mcse, rmse?.value, coverage?.rate],
-        ]),
-    ),
-  );
-  return {
-    kind: "table",
-    caption: "Estimates of the fixed effects",
-    columns: [
-      ...conditionColumns(simulation),
-      { label: "Model" },
-      { label: "Coefficient" },
-      ...estimates,
-      { label: "Coverage", format: "proportion" },
-    ],
-    rows: rows.map((row) => row.map((cell) => cell ?? null)),
-    footnote: "MCSE is the Monte Carlo standard error of the bias. Coverage is that of the Wald interval at 1 − alpha.",
-  };
 }

@@ -1,6 +1,7 @@
 /** Reads a study's data files in Node. */
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { OckhamError } from "@ockham/core-wasm";
 
 export function readDataFile(name: string, directory = "."): Promise<Uint8Array> {
@@ -12,4 +13,8 @@ export function readDataFile(name: string, directory = "."): Promise<Uint8Array>
       `There is no file ${path}. A relative path starts from the directory option.`,
     );
   });
+}
+
+export function moduleUrl(module: string | URL): string {
+  return module instanceof URL || /^(file|data):/.test(module) ? String(module) : pathToFileURL(module).href;
 }

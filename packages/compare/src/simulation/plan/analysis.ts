@@ -1,139 +1,188 @@
 /** What is done with each replicate: the fits, where they are recorded, and the tests between them. */
 import { type Program, withGeneralizedModel, withLinearModel } from "@ockham/core-wasm";
-import { meansWithin } from "../../comparison/fixed-span.ts";
+import { type Criterion, requireCriteria } from "../../comparison/criteria.ts";
+import { meansWithin, sameMatrix } from "../../comparison/fixed-span.ts";
 import { type Nesting, nesting, rememberingCovariances } from "../../comparison/nesting.ts";
+import { chiSquareQuantile } from "../../distributions/gamma.ts";
+import { standardCriteria } from "../../fit/criteria.ts";
+import { needsQuadrature } from "../../fit/quadrature.ts";
 import type { Design } from "../../formula/design.ts";
+import { type FamilyChoice, familyChoice, isLinear } from "../../formula/family.ts";
 import { requireTerm } from "../../formula/formula.ts";
+import { hasVarianceParameters } from "../../formula/residual.ts";
 import { type FittedShape, ProgramBuilder, shapeOf } from "../../inference/bootstrap/program.ts";
 import type { Designs } from "../design/recipe.ts";
 import { FieldError, inField } from "../study/fault.ts";
 import type { Settings } from "../study/schema.ts";
-import { criticalValue, type Lrt } from "../tally/lrt.ts";
+import { type IccBasis, iccBasis, type Parameter, parametersOf } from "./parameters.ts";
+import { type Estimation, type Quantities, quantitiesOf } from "./quantities.ts";
+import { type Method, type Test, TestBuilder } from "./tests.ts";
 
-export interface Candidate {
+const METHODS = { wald: "wald", satterthwaite: "f", "kenward-roger": "kenwardRoger", bootstrap: "bootstrap" } as const;
+
+export interface Candidate extends Estimation {
   formula: string;
+  family: FamilyChoice;
   parameters: number;
-  /** The names of its estimable fixed effects. */
-  coefficients: string[];
-  /** Whether it is a linear model with no random part, whose t and F tests are exact. */
-  plain: boolean;
-  /** Where its fit stands in a record. */
-  place: number;
-  effect: Lrt | null;
-}
-
-/** A test between two candidates, which are named by their places among the models. */
-export interface Step extends Lrt {
-  from: number;
-  to: number;
+  /** Places in a record. There is one for each of the study's criteria. */
+  deviance: number;
+  singular: number;
+  criteria: number[];
+  /** One for each of the study's effects; null where the model lacks it. */
+  effects: (Test | null)[];
+  quantities: Quantities;
 }
 
 /** Plain data, for a worker. */
 export interface Analysis {
   program: Program;
-  /** The estimable fixed columns of each design. A replicate whose rows leave others has failed. */
-  columns: string[][];
+  /** Of each design. A replicate whose rows leave another has failed. */
+  shapes: FittedShape[];
+  /** The design's rows, before any are lost. */
+  rows: number;
+  reml: boolean;
+  /** Whether some model's likelihood depends on the rule of quadrature. */
+  integrates: boolean;
+  alphas: number[];
+  effects: string[];
+  criteria: Criterion[];
   models: Candidate[];
-  /** For each successive pair; null where neither model contains the other. */
-  tests: (Step | null)[];
+  /** A pair has no test where neither model contains the other. */
+  pairs: { models: [number, number]; test: Test | null }[];
   /** From each model to those just above it, with no candidate in between. */
-  steps: Step[];
-  /** The designs of each Satterthwaite test, and where its p-value stands in a record. */
-  satterthwaite: { smaller: number; larger: number; place: number }[];
-  alpha: number;
-  selection: { alpha: number; test: "boundary" | "chisq" };
+  steps: Test[];
+  /** Those of the effects, the pairs and the steps, each once. */
+  tests: Test[];
+  selection: Settings["selection"];
+  bootstrap: number;
+  /** The truth's parameters, whose values stand in a record from `place` on; and a place that stays 0. */
+  truth: { parameters: Parameter[]; place: number; zero: number; iccBasis: IccBasis | null };
 }
 
-export function analysisOf({ designs, reduced }: Designs, settings: Settings): Analysis {
-  const { reml, alpha, selection } = settings;
-  const candidates = designs.slice(0, reduced.length);
+export function analysisOf({ truth, designs, reduced }: Designs, settings: Settings, rows: number): Analysis {
+  const reml = Boolean(settings.reml);
+  const [alphas, effects] = [[settings.alpha].flat(), [settings.effect ?? []].flat()];
+  const criteria = [...new Set([...standardCriteria, ...settings.criteria])];
+  const candidates = designs.slice(0, settings.models.length);
   const shapes = designs.map((design, d) =>
-    inField(d < reduced.length ? ["models", d] : ["effect"], () => shapeOf(design)),
+    inField(d < candidates.length ? ["models", d] : ["effect"], () => shapeOf(design)),
   );
-  for (const [m, design] of candidates.entries()) inField(["models", m], () => requireFittable(design, settings));
-  const within = nestingsOf(candidates);
-  const builder = new ProgramBuilder(shapes);
-  const satterthwaite: Analysis["satterthwaite"] = [];
+  for (const [m, design] of candidates.entries()) requireFittable(design, m, settings);
+  inField(["criteria"], () => requireCriteria(criteria, candidates));
+  const builder = new ProgramBuilder(designs, shapes);
+  const tests = new TestBuilder(builder, designs);
+  const deviances = candidates.map((_, m) => builder.deviance(m, reml));
+  const leastCritical = (df: number) => chiSquareQuantile(1 - Math.max(...alphas), df);
+  const asked = (settings.tests ?? []).map((name): Method => METHODS[name]);
+  const deciding: Method[] = (settings.satterthwaite ?? settings.tests?.length !== 0) ? ["f"] : [];
 
-  const lrt = (smaller: number, larger: number, byReml: boolean, rankLost: number): Lrt => ({
-    smaller: builder.placeOf(smaller, byReml),
-    larger: builder.placeOf(larger, byReml),
-    df: shapes[larger].parameters - shapes[smaller].parameters,
-    rankLost,
-    plainColumns: isPlain(designs[larger]) ? shapes[larger].coefficients.length : null,
-    satterthwaite: null,
-  });
-  const withSatterthwaite = <Test extends Lrt>(test: Test, smaller: number, larger: number): Test => {
-    const { family, random } = designs[larger];
-    if (!settings.satterthwaite || family !== "gaussian" || random.length === 0 || test.df < 1) return test;
-    const place = builder.reserve();
-    satterthwaite.push({ smaller, larger, place });
-    return { ...test, satterthwaite: place };
-  };
-
-  for (const m of candidates.keys()) builder.add(m, reml, true);
   const models = candidates.map((design, m): Candidate => {
-    const model = { ...shapes[m], formula: design.formula, plain: isPlain(design), place: builder.placeOf(m, reml) };
-    const without = reduced[m];
-    if (without === null) return { ...model, effect: null };
-    const df = requireTestable(design, shapes[m], shapes[without]);
-    builder.addReduced(without, m, criticalValue(df, alpha));
-    builder.link(without, m, false, nesting(designs[without], design) as Nesting);
-    return { ...model, effect: withSatterthwaite(lrt(without, m, false, 0), without, m) };
+    const estimation = estimationOf(design, m, settings);
+    const quantities = quantitiesOf(builder, m, design, truth, estimation);
+    const effectTest = (without: number) => {
+      builder.addReduced(without, m, leastCritical(requireTestable(design, shapes[m], shapes[without])));
+      return tests.test(
+        without,
+        m,
+        false,
+        nesting(designs[without], design) as Nesting,
+        [...deciding, ...asked],
+        estimation.reml,
+      );
+    };
+    return {
+      ...{ formula: design.formula, family: familyChoice(design), parameters: shapes[m].parameters, ...estimation },
+      ...{ deviance: deviances[m], singular: quantities.places.singular, quantities },
+      criteria: criteria.map(() => builder.reserve()),
+      effects: reduced.map((places) => (places[m] === null ? null : effectTest(places[m]))),
+    };
   });
-  if (settings.effect !== undefined && reduced.every((without) => without === null)) {
-    inField(["effect"], () => requireTerm(candidates[candidates.length - 1].parsed, settings.effect as string));
+  for (const [e, effect] of effects.entries()) {
+    if (reduced[e].some((without) => without !== null)) continue;
+    inField(["effect"], () => candidates.length > 0 && requireTerm(candidates[candidates.length - 1].parsed, effect));
+    throw new FieldError(["effect"], `No model has ${effect}.`, "unknown-term");
   }
 
-  const steps: Step[] = [];
+  const within = nestingsOf(candidates);
   const isBelow = (a: number, b: number) => within[a][b] !== null && shapes[a].parameters < shapes[b].parameters;
-  const step = (from: number, to: number): Step => ({
-    ...lrt(from, to, reml, within[from][to]?.rankLost ?? 0),
-    from,
-    to,
-  });
+  // REML gives no test of fixed effects, even where its criteria are asked for across them.
+  const byReml = (a: number, b: number) =>
+    settings.reml === "always" ? sameMatrix(designs[a].fixed, designs[b].fixed) : reml;
+  const between = (from: number, to: number, wanted: Method[]) =>
+    tests.test(from, to, byReml(from, to), within[from][to] as Nesting, wanted);
+  const steps: Test[] = [];
   for (const from of candidates.keys()) {
-    for (const to of candidates.keys()) {
-      const found = within[from][to];
-      if (found === null || candidates.some((_, between) => isBelow(from, between) && isBelow(between, to))) continue;
-      if (isBelow(from, to)) steps.push(step(from, to));
-      builder.link(from, to, reml, found);
-      // The fits that test the effect are nested alike, and so serve each other as starts.
-      const [without, largerWithout] = [reduced[from], reduced[to]];
-      if (without === null || largerWithout === null) continue;
-      if (reml) builder.link(from, to, false, found);
-      if (meansWithin(designs[without], designs[largerWithout])) builder.link(without, largerWithout, false, found);
+    for (const [to, found] of within[from].entries()) {
+      if (found === null || candidates.some((_, other) => isBelow(from, other) && isBelow(other, to))) continue;
+      if (isBelow(from, to)) steps.push(between(from, to, settings.selection.test === "deciding" ? deciding : []));
+      builder.link(from, to, byReml(from, to), found);
+      // The fits that test an effect are nested alike, and so serve each other as starts.
+      for (const [without, largerWithout] of reduced.map((places) => [places[from], places[to]])) {
+        if (without === null || largerWithout === null) continue;
+        builder.link(from, to, false, found);
+        if (meansWithin(designs[without], designs[largerWithout])) builder.link(without, largerWithout, false, found);
+      }
     }
   }
-
-  const tests = candidates.slice(1).map((_, m) => {
-    const [from, to] = isBelow(m + 1, m) || within[m][m + 1] === null ? [m + 1, m] : [m, m + 1];
-    if (within[from][to] === null) return null;
-    const sameRandom =
-      shapes[to].parameters - shapes[from].parameters ===
-      shapes[to].coefficients.length - shapes[from].coefficients.length;
-    return sameRandom ? withSatterthwaite(step(from, to), from, to) : step(from, to);
+  const pairs = pairsOf(settings).map(([a, b]) => {
+    const [from, to] = isBelow(b, a) || within[a][b] === null ? [b, a] : [a, b];
+    const wanted = [...deciding, ...asked.filter((method) => method === "f" || method === "bootstrap")];
+    return { models: [a, b] as [number, number], test: within[from][to] && between(from, to, wanted) };
   });
+  requireEveryMethod(settings, tests.all);
+
+  const parameters = truth ? parametersOf(truth, truth) : [];
+  const trueValues = {
+    parameters,
+    place: builder.reserve(parameters.length),
+    zero: builder.reserve(),
+    iccBasis: truth && iccBasis(truth),
+  };
   return {
-    program: builder.program(settings.quadrature),
-    columns: shapes.map(({ coefficients }) => coefficients),
-    models,
-    tests,
-    steps,
-    satterthwaite,
-    alpha,
-    selection: { alpha: selection.alpha ?? alpha, test: selection.test },
+    program: builder.program(settings.quadrature ?? 1, Math.sqrt(leastCritical(1))),
+    ...{ shapes, rows, reml, alphas, effects, criteria, models, pairs, steps, tests: tests.all },
+    ...{ selection: settings.selection, bootstrap: settings.bootstrap, truth: trueValues },
+    integrates: candidates.some(needsQuadrature),
   };
 }
 
-function isPlain({ family, random }: Design): boolean {
-  return family === "gaussian" && random.length === 0;
+/** Where a study names no estimator, its intervals are those of `fit`, which then takes REML. */
+function estimationOf(design: Design, m: number, { models, reml, intervals }: Settings): Estimation {
+  const model = models[m];
+  const stated = (typeof model === "string" ? undefined : model.reml) ?? reml;
+  const intervalsByReml = Boolean(
+    stated ?? (intervals !== "wald" && isLinear(design) && hasVarianceParameters(design)),
+  );
+  return { reml: Boolean(stated), intervalsByReml, intervals };
+}
+
+function pairsOf({ pairs, models }: Settings): [number, number][] {
+  const places = [...models.keys()];
+  if (pairs === "successive") return places.slice(1).map((m) => [m - 1, m]);
+  if (pairs === "all") return places.flatMap((a) => places.slice(a + 1).map((b): [number, number] => [a, b]));
+  return pairs.map(([a, b], t) => {
+    if (a !== b && Math.max(a, b) <= models.length) return [a - 1, b - 1];
+    throw new FieldError(["pairs", t], `Name two different models, by their numbers from 1 to ${models.length}.`);
+  });
 }
 
 /** The kernel refuses a model that no outcome could identify, or that is too large, as it builds it. */
-function requireFittable(design: Design, { quadrature }: Settings): void {
-  if (design.family === "gaussian") withLinearModel(design, false, () => {});
-  else withGeneralizedModel(design, { quadrature }, () => {});
+function requireFittable(design: Design, m: number, { quadrature }: Settings): void {
+  inField(["models", m], () => {
+    if (isLinear(design)) withLinearModel(design, false, () => {});
+    else withGeneralizedModel(design, { quadrature: needsQuadrature(design) ? quadrature : 1 }, () => {});
+  });
+}
+
+function requireEveryMethod({ tests: names = [], effect }: Settings, tests: Test[]): void {
+  for (const [t, name] of names.entries()) {
+    if (tests.some(({ p }) => METHODS[name] in p)) continue;
+    const needs =
+      effect === undefined
+        ? "an effect to test. Name one in effect"
+        : "a Gaussian or lognormal model that has the effect. Leave it out";
+    throw new FieldError(["tests", t], `This test needs ${needs}.`);
+  }
 }
 
 /** How each model sits in each other one. */

@@ -1,128 +1,212 @@
 /** Puts together a condition's rows and formulas, and refuses those that do not suit each other. */
-
 import { requireSameOutcome } from "../../comparison/guards.ts";
-import { isCount } from "../../fit/draw.ts";
-import { buildDesigns } from "../../formula/build-designs.ts";
-import type { Family } from "../../formula/design.ts";
+import type { Design } from "../../formula/design.ts";
 import { columnsOf } from "../../formula/expression.ts";
-import { checkedFamilies } from "../../formula/family.ts";
-import { type Formula, parseFormula, predictorExpressions } from "../../formula/formula.ts";
+import { checkedFamilies, type FamilyChoice, familyOf, isLinear, parseFamily } from "../../formula/family.ts";
+import { expressionsOf, type Formula, parseFormula, predictorExpressions } from "../../formula/formula.ts";
 import { Frame } from "../../formula/frame.ts";
 import { pairOf } from "../../formula/outcome.ts";
 import type { Note } from "../../notes.ts";
 import { asNumbers, type Column, numberColumn } from "../../table/column.ts";
 import { matchName } from "../../table/names.ts";
-import type { Table } from "../../table/table.ts";
-import { tableOf } from "../../table/table.ts";
+import { type Table, tableOf } from "../../table/table.ts";
 import { foldCase } from "../../wording.ts";
-import { type Designs, designsOf, isPair, type Recipe } from "../design/recipe.ts";
+import { unitsOf } from "../design/covariates.ts";
+import { dropoutColumns } from "../design/dropout.ts";
+import { extended } from "../design/extend.ts";
+import { type Designs, designsOf, isPair, type Recipe, type Specification } from "../design/recipe.ts";
 import { planRows, type Rows } from "../design/rows.ts";
 import { FieldError, inField, type Path } from "../study/fault.ts";
 import type { Settings } from "../study/schema.ts";
 
 export interface Framed {
-  rows: Rows;
+  /** Null where a module's generator makes all the rows. */
+  rows: Rows | null;
+  /** Those rows before a replicate draws any anew. */
+  table: Table | null;
   recipe: Recipe;
-  /** On the rows before a replicate draws any anew. */
-  designs: Designs;
   notes: Note[];
 }
 
-/** The truth's family, then each model's. */
-function familiesOf({ family, models, truth, reml }: Settings): Family[] {
-  const fitted = inField(["family"], () => checkedFamilies(family, models.length) as Family[]);
-  if (reml && fitted.some((own) => own !== "gaussian")) {
-    throw new FieldError(["reml"], "REML is for Gaussian models. Leave this out.", "reml-generalized");
-  }
-  const drawn = truth.family ?? fitted[fitted.length - 1];
-  const unsuited = fitted.find((own) => own !== "gaussian" && own !== drawn && !(isCount(own) && isCount(drawn)));
-  if (unsuited === undefined) return [drawn, ...fitted];
-  const message = `A ${unsuited} model cannot be fitted to a ${drawn} outcome. Change family or truth.family.`;
-  throw new FieldError(["family"], message, "invalid-outcome");
+/** A formula of the study, and where it stands. */
+interface Written extends Specification {
+  parsed: Formula;
+  path: Path;
 }
 
-/** `data` is the table that supplies the rows, or null where they are generated. */
-export function frameOf(settings: Settings, data: Table | null): Framed {
-  const { design, seed, truth, models, effect, reml } = settings;
-  const texts = [truth.formula, ...models];
-  const paths = texts.map((_, i): Path => (i === 0 ? ["truth", "formula"] : ["models", i - 1]));
-  const formulas = texts.map((text, i) => inField(paths[i], () => parseFormula(text)));
-  requireOneOutcome(formulas, paths);
-  const families = familiesOf(settings);
-  const given = data && columnsInUse(data, settings, formulas, paths);
-  const rows = planRows(design, given, seed, trialsOf(settings, families[0], formulas[0], data));
-  const weights = settings.weights ?? rows.trials;
-  const table = tableOf(rows.columns, data);
-  if (weights !== undefined) requireWeights(table, weights, families[0]);
-  // Each formula is first built alone, so that a refusal can name its line.
-  for (const [i, text] of texts.entries()) {
-    inField(paths[i], () => buildDesigns(table, [text], { family: families[i], weights, withoutOutcome: true }));
-  }
-  const recipe = { formulas: texts, families, weights, effect, reml };
-  const { designs } = inField(["reml"], () => designsOf(table, { ...recipe, effect: undefined }));
-  inField(["family"], () => requireSameOutcome(designs));
+/** The supports of the outcomes that a model of each support can be fitted to, beside its own. */
+const ALSO_FITS: Record<string, string[]> = {
+  real: ["positive", "unit", "successes", "counts", "categories"],
+  positive: ["unit"],
+};
+
+/** The truth, if there is one, and the models. */
+export function formulasOf({ family, models, truth, reml }: Settings): { truth: Written | null; models: Written[] } {
+  const shared = inField(["family"], () => checkedFamilies(family as FamilyChoice, models.length));
+  const read = (formula: string, choice: string, path: Path, familyPath: Path): Written => {
+    inField(familyPath, () => parseFamily(choice));
+    return { formula, family: choice as FamilyChoice, parsed: inField(path, () => parseFormula(formula)), path };
+  };
+  const written = models.map((model, m) => {
+    const { formula, family = shared[m], reml: own } = typeof model === "string" ? { formula: model } : model;
+    const found = read(formula, family, ["models", m], ["models", m, "family"]);
+    if (!(own ?? reml) || isLinear({ ...parseFamily(family), zero: found.parsed.zero })) return found;
+    throw new FieldError(
+      own ? ["models", m, "reml"] : ["reml"],
+      "REML is for Gaussian models. Leave this out.",
+      "reml-generalized",
+    );
+  });
+  const drawn = truth?.family ?? written.at(-1)?.family ?? [family].flat()[0] ?? "gaussian";
   return {
-    rows,
-    recipe,
-    designs: inField(["effect"], () => designsOf(table, recipe)),
-    notes: data?.notes((given ?? []).map(({ name }) => name)) ?? [],
+    truth: truth ? read(truth.formula, drawn, ["truth", "formula"], ["truth", "family"]) : null,
+    models: written,
   };
 }
 
-function requireOneOutcome([{ outcome }, ...models]: Formula[], paths: Path[]): void {
-  const other = models.findIndex((model) => foldCase(model.outcome.text) !== foldCase(outcome.text));
-  if (other < 0) return;
-  const message = `This explains ${models[other].outcome.label}, but the truth draws ${outcome.label}. Give all one outcome.`;
-  throw new FieldError(paths[other + 1], message, "different-outcomes");
+/** `data` is the table that supplies the rows, if any does. A module may read all of its columns. */
+export function frameOf(
+  settings: Settings,
+  data: Table | null,
+  module: { generates: boolean } | null,
+  categories?: number,
+): Framed {
+  const { design, seed, effect = [], reml } = settings;
+  const { truth, models } = formulasOf(settings);
+  const drawnFor = [...(truth ? [truth] : []), ...(module?.generates ? [] : models)];
+  if (truth && !module?.generates) for (const model of models) requireSuited(model, truth);
+  const used = data && (module ? data.names.map((name) => data.column(name)) : columnsInUse(data, settings, drawnFor));
+  const trials = truth && trialsOf(settings, truth, data);
+  const [given, each] = design.extend ? withExtension(used, trials, data, settings, drawnFor) : [used, trials];
+  const hasRows = given || Object.keys({ ...design.units, ...design.factors }).length > 0;
+  const rows = hasRows ? planRows(design, given, seed, each) : null;
+  const table = rows && tableOf(rows.columns, design.extend ? null : data);
+  const weights = settings.weights ?? rows?.trials?.name;
+  if (table && truth && weights !== undefined) requireWeights(table, weights, truth.family);
+  const plain = ({ formula, family }: Written) => ({ formula, family });
+  const recipe = {
+    truth: truth && plain(truth),
+    models: models.map(plain),
+    categories,
+    weights,
+    effects: [effect].flat(),
+    oneBasis: reml === true,
+  };
+  return { rows, table, recipe, notes: (module ? [] : data?.notes((given ?? []).map(({ name }) => name))) ?? [] };
+}
+
+/** Each formula is first built alone, so that a refusal can name its field. */
+export function checkedDesigns(table: Table, recipe: Recipe, observed = false): Designs {
+  const bare = { ...recipe, effects: [] };
+  inField(["truth", "formula"], () => designsOf(table, { ...bare, models: [] }));
+  for (const [m, model] of recipe.models.entries()) {
+    inField(["models", m], () => designsOf(table, { ...bare, truth: null, models: [model] }, observed));
+  }
+  const { designs } = inField(["reml"], () => designsOf(table, bare, observed));
+  // The outcomes are not there yet, and zeros would have no logarithm.
+  const comparable = observed
+    ? designs
+    : designs.map((design): Design => ({ ...design, outcome: new Float64Array(0) }));
+  inField(["family"], () => requireSameOutcome(comparable));
+  return inField(["effect"], () => designsOf(table, recipe, observed));
+}
+
+function requireSuited(model: Written, truth: Written): void {
+  const [own, drawn] = [model, truth].map(({ family }) => familyOf(parseFamily(family)));
+  const [mine, theirs] = [model.parsed.outcome, truth.parsed.outcome];
+  if (foldCase(mine.text) !== foldCase(theirs.text)) {
+    const message = `This explains ${mine.label}, but the truth draws ${theirs.label}. Give all one outcome.`;
+    throw new FieldError(model.path, message, "different-outcomes");
+  }
+  if (own.support !== drawn.support && !ALSO_FITS[own.support]?.includes(drawn.support)) {
+    const message = `A ${model.family} model cannot be fitted to a ${truth.family} outcome. Change family or truth.family.`;
+    throw new FieldError(["family"], message, "invalid-outcome");
+  }
+  if (own.support === "positive" && !model.parsed.zero !== !truth.parsed.zero) {
+    const message = `A ${model.family} model needs a hurdle part exactly if the outcome has zeros. Give the truth and the model one, or neither.`;
+    throw new FieldError(model.path, message, "invalid-outcome");
+  }
 }
 
 /** Only these travel to the workers. */
-function columnsInUse(data: Table, { design, weights }: Settings, formulas: Formula[], paths: Path[]): Column[] {
+function columnsInUse(data: Table, { design, weights }: Settings, formulas: Written[]): Column[] {
   const covariates = Object.keys(design.covariates);
   const columns = new Set<Column>();
-  const use = (name: string | undefined, path: Path) => {
-    if (name === undefined || (matchName(covariates, name).length > 0 && !data.has(name))) return;
-    columns.add(inField(path, () => data.column(name)));
+  const use = (names: string[], path: Path) => {
+    for (const name of names.filter((name) => matchName(covariates, name).length === 0 || data.has(name))) {
+      columns.add(inField(path, () => data.column(name)));
+    }
   };
-  for (const [i, formula] of formulas.entries()) {
-    for (const name of columnsOf(predictorExpressions(formula))) use(name, paths[i]);
-  }
-  for (const name of covariates) use(design.covariates[name].per, ["design", "covariates", name, "per"]);
-  use(weights, ["weights"]);
-  return columns.size > 0
-    ? [...columns]
-    : [
-        numberColumn(
-          "row",
-          Float64Array.from({ length: data.rowCount }, (_, i) => i + 1),
-        ),
-      ];
+  for (const { parsed, path } of formulas) use(columnsOf(predictorExpressions(parsed)), path);
+  for (const name of covariates) use(unitsOf(design.covariates[name]), ["design", "covariates", name]);
+  use(dropoutColumns(design.dropout), ["design", "dropout"]);
+  use(weights === undefined ? [] : [weights], ["weights"]);
+  if (columns.size > 0) return [...columns];
+  return [
+    numberColumn(
+      "row",
+      Float64Array.from({ length: data.rowCount }, (_, i) => i + 1),
+    ),
+  ];
+}
+
+/** The columns and the trials of an extended design. */
+function withExtension(
+  columns: Column[] | null,
+  trials: number | Float64Array | null,
+  data: Table | null,
+  { design }: Settings,
+  formulas: Written[],
+): [Column[], typeof trials] {
+  const [first, other] = Object.entries(design.extend ?? {});
+  if (!columns || !data)
+    throw new FieldError(
+      ["design", "extend"],
+      "This needs design.data or a pilot's rows. Change the units' own numbers.",
+    );
+  if (!first || other)
+    throw new FieldError(["design", "extend"], "Name one column of clusters, or rows, as in { school: 40 }.");
+  const groups = formulas.flatMap(({ parsed: { random, residual } }) => [
+    ...random.map(({ group }) => group),
+    ...(residual ? [residual.block] : []),
+  ]);
+  const names = [
+    ...columnsOf(expressionsOf(groups)),
+    ...Object.values(design.covariates).flatMap(unitsOf),
+    ...(design.dropout ? [design.dropout.unit] : []),
+  ];
+  const groupings = names.filter((name) => data.has(name)).map((name) => data.column(name));
+  if (!(trials instanceof Float64Array)) return [extended(columns, data, groupings, ...first), trials];
+  const all = extended([...columns, numberColumn("", trials)], data, groupings, ...first);
+  return [all, all.pop()?.values ?? null];
 }
 
 /** The trials that the study gives as a number, or that its data has as cbind(successes, failures). */
 function trialsOf(
-  settings: Settings,
-  family: Family,
-  truth: Formula,
+  { trials, weights }: Settings,
+  { family, parsed }: Written,
   data: Table | null,
 ): number | Float64Array | null {
-  const { trials, weights } = settings;
-  if (trials !== undefined && (family !== "binomial" || weights !== undefined)) {
+  if (trials !== undefined && (familyOf(parseFamily(family)).weights !== "trials" || weights !== undefined)) {
     throw new FieldError(["trials"], "This is for a binomial outcome that has no weights. Leave one of them out.");
   }
-  if (trials !== undefined || weights !== undefined || !isPair(truth)) return trials ?? null;
-  const known = data && columnsOf([truth.outcome.expression]).every((name) => data.has(name));
-  const pair = known && inField(["truth", "formula"], () => pairOf(truth.outcome, new Frame(data, null)));
+  if (trials !== undefined || weights !== undefined || !isPair(parsed)) return trials ?? null;
+  const known = data && columnsOf([parsed.outcome.expression]).every((name) => data.has(name));
+  const pair = known && inField(["truth", "formula"], () => pairOf(parsed.outcome, new Frame(data, null)));
   if (pair) return pair.trials;
-  throw new FieldError(["trials"], `This is missing. ${truth.outcome.label} needs the number of trials in a row.`);
+  throw new FieldError(["trials"], `This is missing. ${parsed.outcome.label} needs the number of trials in a row.`);
 }
 
-function requireWeights(table: Table, weights: string, family: Family): void {
-  if (isCount(family)) {
-    throw new FieldError(["weights"], "Counts are drawn without weights. For exposures, add offset(log(exposure)).");
+function requireWeights(table: Table, weights: string, family: FamilyChoice): void {
+  const { weights: meaning, label, support } = familyOf(parseFamily(family));
+  if (meaning === "repeats") {
+    const found = support === "counts" ? "Counts are" : `A ${label} outcome is`;
+    const cure =
+      support === "counts" ? "For exposures, add offset(log(exposure))." : "Give each case a row of its own.";
+    throw new FieldError(["weights"], `${found} drawn without weights. ${cure}`);
   }
   const values = inField(["weights"], () => asNumbers(table.column(weights), table));
-  const row = family === "binomial" ? values.findIndex((value) => value % 1 > 0) : -1;
+  const row = meaning === "trials" ? values.findIndex((value) => value % 1 > 0) : -1;
   if (row < 0) return;
   const message = `${weights} is ${values[row]} in ${table.rowName(row)}, but binomial weights are numbers of trials.`;
   throw new FieldError(["weights"], message, "invalid-weights");

@@ -1,7 +1,7 @@
 /** A study's text as an object, with the line of each field. */
 import { OckhamError } from "@ockham/core-wasm";
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
-import type { Path } from "./fault.ts";
+import { type Path, StudyError } from "./fault.ts";
 
 const MOST_CHARACTERS = 2_000_000;
 
@@ -26,8 +26,8 @@ export function openSource(study: unknown): Source {
   const [error] = document.errors;
   if (error) {
     const hint = "Put a name or a formula in quotes if it holds brackets, commas or a colon and a space.";
-    const message = `Line ${lineAt(error.pos[0])} is not valid YAML or JSON: ${error.message}. ${hint}`;
-    throw new OckhamError("invalid-study", message);
+    const reason = `This is not valid YAML or JSON: ${error.message}. ${hint}`;
+    throw new StudyError("invalid-study", [], reason, lineAt(error.pos[0]));
   }
   const lineOf = (path: Path) => {
     let node: unknown = document.contents;
@@ -42,7 +42,7 @@ export function openSource(study: unknown): Source {
   try {
     return { content: document.toJS(), lineOf };
   } catch (aliasError) {
-    throw new OckhamError("invalid-study", `The study is not valid YAML: ${(aliasError as Error).message}.`);
+    throw new StudyError("invalid-study", [], `The study is not valid YAML: ${(aliasError as Error).message}.`, null);
   }
 }
 

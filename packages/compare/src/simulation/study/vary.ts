@@ -71,9 +71,9 @@ export function assign(study: unknown, assignments: Assignment[]): unknown {
 }
 
 /** Dots part the keys, except within a coefficient's name, such as `truth.fixed.Sepal.Length`. */
-function pathOf(field: string): string[] {
-  const coefficient = /^truth\.fixed\.(.+)/s.exec(field);
-  return coefficient ? ["truth", "fixed", coefficient[1]] : field.split(".");
+export function pathOf(field: string): string[] {
+  const coefficient = /^truth\.(fixed|zero|logSigma)\.(.+)/s.exec(field);
+  return coefficient ? ["truth", coefficient[1], coefficient[2]] : field.split(".");
 }
 
 function replaced(node: unknown, assignment: Assignment, depth: number): unknown {
@@ -95,4 +95,9 @@ function replaced(node: unknown, assignment: Assignment, depth: number): unknown
   if (!isPlace || place >= LONGEST_LIST) throw refuse(`${parent} is a list. Name a place in it, counting from 0.`);
   const list = Array.from({ length: Math.max(container.length, place + 1) }, (_, i) => container[i] ?? null);
   return list.with(place, replaced(list[place], assignment, depth + 1));
+}
+
+/** What a study has at a path, if anything. */
+export function valueAt(study: unknown, path: Path): unknown {
+  return path.reduce((node: unknown, key) => Object(node)[key], study);
 }

@@ -1,0 +1,30 @@
+/** Deals the cells of the factors between units out to those units, so that size is not confounded with them. */
+
+/**
+ * Each unit's cell. Units are taken in blocks with one for each cell, so neighbours, such as a school's classes, still
+ * get different cells. A block is rotated so that each size goes where it has gone least, and then so that the large
+ * units go to the cells with the fewest rows. Units of one size simply take the cells in turn.
+ */
+export function dealBySize(sizes: Float64Array, cells: number): Int32Array {
+  const dealt = Int32Array.from(sizes, (_, unit) => unit % cells);
+  if (sizes.every((size) => size === sizes[0])) return dealt;
+  const totals = new Float64Array(cells);
+  const counts = new Map([...new Set(sizes)].map((size) => [size, new Int32Array(cells)]));
+  const countsOf = (size: number) => counts.get(size) as Int32Array;
+  for (let first = 0; first < sizes.length; first += cells) {
+    const block = sizes.subarray(first, first + cells);
+    let best = { turn: 0, repeats: Number.POSITIVE_INFINITY, rows: 0 };
+    for (let turn = 0; turn < cells; turn++) {
+      const repeats = block.reduce((sum, size, i) => sum + countsOf(size)[(i + turn) % cells], 0);
+      const rows = block.reduce((sum, size, i) => sum + size * totals[(i + turn) % cells], 0);
+      if (repeats < best.repeats || (repeats === best.repeats && rows < best.rows)) best = { turn, repeats, rows };
+    }
+    block.forEach((size, i) => {
+      const cell = (i + best.turn) % cells;
+      dealt[first + i] = cell;
+      countsOf(size)[cell]++;
+      totals[cell] += size;
+    });
+  }
+  return dealt;
+}

@@ -1,0 +1,39 @@
+/** All that a worker needs to know of a condition, as plain data. */
+import type { Program } from "@ockham/core-wasm";
+import type { Recipe } from "../design/recipe.ts";
+import type { Rows } from "../design/rows.ts";
+import type { Analysis } from "../plan/analysis.ts";
+import type { Target } from "../plan/quantities.ts";
+import type { StatedTruth } from "../study/truth-schema.ts";
+
+/** What a condition's data are drawn from. */
+export interface Source {
+  /** Its place in the study, from 0, which names its random streams. */
+  condition: number;
+  seed: number;
+  rows: Rows | null;
+  recipe: Recipe;
+  truth: {
+    stated: StatedTruth;
+    /** How many of its values are drawn anew. */
+    ranges: number;
+    /** A replicate whose rows leave the truth other parameters has failed. */
+    names: string[];
+  } | null;
+  module: {
+    url: string;
+    generates: boolean;
+    parameters: Record<string, unknown>;
+    values: Record<string, unknown>;
+  } | null;
+}
+
+export interface Job extends Source {
+  analysis: Analysis;
+  /** The analysis's, with the study's rule of quadrature and with room for the statistics. */
+  program: Program;
+  /** For each model's quantities. */
+  targets: (Target | null)[][];
+  /** The values that the module's `statistic` gives. */
+  statistics: { name: string; place: number; isFlag: boolean }[];
+}

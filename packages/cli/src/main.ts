@@ -21,6 +21,8 @@ const COMMANDS = new Map<string, () => Promise<{ register(program: Command): voi
   ["submit", () => import("./commands/submit.ts")],
   ["merge", () => import("./commands/merge.ts")],
   ["replicate", () => import("./commands/replicate.ts")],
+  ["bayes", () => import("./commands/bayes.ts")],
+  ["bayes-compare", () => import("./commands/bayes-compare.ts")],
   ["loo", () => import("./commands/loo.ts")],
   ["mediate", () => import("./commands/mediate.ts")],
   ["mediate-compare", () => import("./commands/mediate-compare.ts")],

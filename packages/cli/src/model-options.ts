@@ -21,17 +21,10 @@ function checkedFamily(text: string): FamilyChoice {
   }
 }
 
-/**
- * Adds the model options and then the data options. A command that is `comparing` defaults to ML, and with
- * `familyEach` its --family is a list.
- */
-export function addModelOptions(command: Command, { comparing = false, familyEach = false } = {}): Command {
-  const reml = comparing ? "for models with the same fixed effects" : "the default for a Gaussian mixed model";
+/** Adds --family, which with `familyEach` is a list, and --weights. */
+export function addFamilyOptions(command: Command, familyEach: boolean): Command {
   const family = `${families.join(", ")} (default: gaussian); binomial and ordinal also as NAME:probit or NAME:cloglog`;
-  command
-    .optionsGroup("Model:")
-    .addOption(new Option("--ml", `maximum likelihood${comparing ? " (default)" : ""}`).conflicts("reml"))
-    .option("--reml", `restricted maximum likelihood, ${reml}`)
+  return command
     .addOption(
       familyEach
         ? new Option("--family <names>", `${family}; one for all, or one a model joined by commas`).argParser((text) =>
@@ -39,12 +32,24 @@ export function addModelOptions(command: Command, { comparing = false, familyEac
           )
         : new Option("--family <name>", family).argParser(checkedFamily),
     )
-    .option("--weights <column>", "precision weights, binomial trials or repeated rows, according to the family")
-    .option(
-      "--quadrature <nodes>",
-      "Gauss-Hermite nodes for one random intercept (default: 1, Laplace)",
-      wholeNumber(1),
-    );
+    .option("--weights <column>", "precision weights, binomial trials or repeated rows, according to the family");
+}
+
+/**
+ * Adds the model options and then the data options. A command that is `comparing` defaults to ML, and with
+ * `familyEach` its --family is a list.
+ */
+export function addModelOptions(command: Command, { comparing = false, familyEach = false } = {}): Command {
+  const reml = comparing ? "for models with the same fixed effects" : "the default for a Gaussian mixed model";
+  command
+    .optionsGroup("Model:")
+    .addOption(new Option("--ml", `maximum likelihood${comparing ? " (default)" : ""}`).conflicts("reml"))
+    .option("--reml", `restricted maximum likelihood, ${reml}`);
+  addFamilyOptions(command, familyEach).option(
+    "--quadrature <nodes>",
+    "Gauss-Hermite nodes for one random intercept (default: 1, Laplace)",
+    wholeNumber(1),
+  );
   return addDataOptions(command);
 }
 

@@ -1,5 +1,6 @@
 /** The public library. docs/library.md lists it. */
 export { OckhamError } from "@ockham/core-wasm";
+export * from "./bayes/index.ts";
 export * from "./comparison/index.ts";
 export * from "./fit/index.ts";
 export * from "./formula/index.ts";

@@ -34,3 +34,21 @@ export function moments(values: Float64Array): { count: number; mean: number; sd
   for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) squares += (values[row] - mean) ** 2;
   return { count, mean, sd: count > 1 ? Math.sqrt(squares / (count - 1)) : Number.NaN };
 }
+
+/** With the divisor n − 1. */
+export function sdOf(values: Float64Array): number {
+  return moments(values).sd;
+}
+
+/** a + factor · b, as a new vector. */
+export function added(a: Float64Array, b: ArrayLike<number>, factor = 1): Float64Array {
+  const result = new Float64Array(a.length);
+  for (let s = 0; s < a.length; s++) result[s] = a[s] + factor * b[s];
+  return result;
+}
+
+export function multiplied(a: Float64Array, b: Float64Array): Float64Array {
+  const result = new Float64Array(a.length);
+  for (let s = 0; s < a.length; s++) result[s] = a[s] * b[s];
+  return result;
+}

@@ -1,8 +1,8 @@
 /** `ockham mediate-compare`: compares mediation fits that were saved earlier. */
-import { basename } from "node:path";
 import { compareMediations, readMediation } from "@ockham/compare";
 import type { Command } from "commander";
-import { addReportOptions, emitMediation, type ReportFlags, readText } from "../mediation-options.ts";
+import { readFits } from "../bayes-options.ts";
+import { addReportOptions, emitMediation, type ReportFlags } from "../mediation-options.ts";
 
 const EXAMPLES = `
 Examples:
@@ -10,12 +10,7 @@ Examples:
   ockham mediate-compare candidates.json --output report.html`;
 
 async function run(paths: string[], flags: ReportFlags): Promise<void> {
-  const short = paths.map((path) => basename(path, ".json"));
-  const names = new Set(short).size === paths.length ? short : paths;
-  const results = [];
-  for (const [i, path] of paths.entries())
-    results.push({ name: names[i], result: await readMediation(readText(path), path) });
-  await emitMediation(compareMediations(results), flags);
+  await emitMediation(compareMediations(await readFits(paths, readMediation)), flags);
 }
 
 export function register(program: Command): void {

@@ -2,7 +2,8 @@
 import { type MediationSimulation, simulateMediation } from "@ockham/compare";
 import { simulatedMediationDocument } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
-import { addFamilyOptions, pairs, parseNumber } from "../mediation-options.ts";
+import { pairs, parseNumber } from "../bayes-options.ts";
+import { addFamilyOptions } from "../mediation-options.ts";
 import { addOutputOptions, chosenFormat, emit, type OutputOptions } from "../output.ts";
 import { wholeNumber } from "../whole-number.ts";
 

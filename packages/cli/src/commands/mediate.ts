@@ -2,20 +2,12 @@
 import { type MediationOptions, mediate, mediationDrawsCsv, OckhamError, readCandidates } from "@ockham/compare";
 import { mediationColumns, printable } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
+import { addSamplingOptions, pairs, parseNumber, readText } from "../bayes-options.ts";
 import { addDataOptions, type DataFlags, loadData } from "../data.ts";
-import {
-  addFamilyOptions,
-  addReportOptions,
-  emitMediation,
-  pairs,
-  parseNumber,
-  type ReportFlags,
-  readText,
-} from "../mediation-options.ts";
+import { addFamilyOptions, addReportOptions, emitMediation, type ReportFlags } from "../mediation-options.ts";
 import { levelOption } from "../model-command.ts";
 import { progressBar } from "../progress.ts";
 import { TargetOption, writeWhole } from "../targets.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 type Passed = Omit<MediationOptions, "candidates">;
 type Flags = Passed & DataFlags & ReportFlags & { candidates?: string; save?: string; exportDraws?: string };
@@ -107,12 +99,8 @@ export function register(program: Command): void {
         "drop",
       ]),
     )
-    .option("--quality <column>", "analyse only the complete rows that pass: 1, true, yes or pass")
-    .optionsGroup("Sampling:")
-    .option("--chains <count>", "(default: 4)", wholeNumber(1))
-    .option("--draws <count>", "kept draws a chain (default: 1000)", wholeNumber(10))
-    .option("--seed <number>", "(default: 1)", wholeNumber(0))
-    .option("--workers <count>", "how many cores to use (default: all)", wholeNumber(1))
+    .option("--quality <column>", "analyse only the complete rows that pass: 1, true, yes or pass");
+  addSamplingOptions(command)
     .optionsGroup("Effects:")
     .addOption(levelOption())
     .option("--at <values>", "the moderator's values (default: its two values, or its mean ± 1 SD)", numbers)

@@ -45,7 +45,7 @@ export interface Convergence {
   acceptance: number;
   /** Summed over the chains whose draws were kept, with their warm-up. */
   gradientEvaluations: number;
-  /** Every population parameter and effect. */
+  /** Every population parameter, and every effect that follows from them. */
   quantities: Diagnosed[];
 }
 
@@ -121,7 +121,7 @@ export function convergenceNotes(convergence: Convergence, subject: string, insi
   ];
   const cure = divergences + depthLimited > 0 ? "Try fewer slopes, or priors on the data's scale" : "Try more draws";
   const consequence = insist
-    ? `Its effects are shown as asked, but cannot be relied on. ${cure}.`
-    : `Its effects and comparisons are withheld. ${cure}, or pass --insist to see them.`;
+    ? `Its estimates are shown as asked, but cannot be relied on. ${cure}.`
+    : `Its estimates and comparisons are withheld. ${cure}, or pass --insist to see them.`;
   return [{ code: "not-converged", message: `${subject} has not converged: ${formatList(faults)}. ${consequence}` }];
 }

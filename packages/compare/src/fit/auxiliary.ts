@@ -44,7 +44,10 @@ export function requireDeterminedParts(design: Design): void {
 }
 
 /** The run of columns that sum to 1 in every row: the intercept, or the levels of a factor without a reference. */
-function constantColumns({ intercept, terms }: PartDesign): { start: number; count: number } | undefined {
+export function constantColumns({
+  intercept,
+  terms,
+}: Omit<PartDesign, "matrix">): { start: number; count: number } | undefined {
   if (intercept) return { start: 0, count: 1 };
   return terms.find(({ variables }) => variables.every(({ levels, contrasts }) => levels && !contrasts));
 }

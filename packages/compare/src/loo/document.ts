@@ -6,6 +6,7 @@ import { counted } from "../wording.ts";
 import { type ComparedModel, compareAligned, type LooComparison } from "./comparison.ts";
 import type { ParetoBand } from "./diagnostics.ts";
 import type { Loo } from "./estimate.ts";
+import { unitOf } from "./notes.ts";
 import { looParagraph } from "./paragraph.ts";
 import { differencePlot, paretoPlot } from "./plots.ts";
 
@@ -36,9 +37,9 @@ function mainTable({ models, reference }: LooComparison): TableBlock {
     ["Stacking weight", HUNDREDTHS, (model) => model.stackingWeight],
   ];
   const flag: Measure = ["High k", "integer", (model) => model.influential.length];
-  const differences = ` Differences are from ${models[reference].name}, paired by observation. Stacking weights are shares in the best-predicting mixture, not probabilities.`;
+  const differences = ` Differences are from ${models[reference].name}, paired by ${unitOf(models[0])}. Stacking weights are shares in the best-predicting mixture, not probabilities.`;
   const several = models.length > 1;
-  const footnote = `A higher elpd means better predictions of new observations.${several ? differences : ""}`;
+  const footnote = `A higher elpd means better predictions of new ${unitOf(models[0])}s.${several ? differences : ""}`;
   return modelTable("Expected log predictive density", models, [...own, ...(several ? paired : []), flag], footnote);
 }
 

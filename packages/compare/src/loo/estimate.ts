@@ -17,6 +17,8 @@ import { standardErrorOfSum } from "./totals.ts";
 /** A model's expected log predictive density (elpd). A standard error is null where there is one observation. */
 export interface LooEstimate {
   observations: number;
+  /** Set where each observation is a whole cluster. */
+  unit?: "cluster";
   draws: number;
   /** Null where the draws came without chains. */
   chains: number | null;

@@ -11,17 +11,20 @@ export const SMALL_DIFFERENCE = 4;
 const FEW_OBSERVATIONS = 100;
 const MOST_NAMED = 5;
 
+/** What a sentence calls one of the things that were left out. */
+export const unitOf = ({ unit }: LooEstimate): string => unit ?? "observation";
+
 function highK(model: LooEstimate, name: string): string {
   const { influential, kThreshold, observations } = model;
   const which = influential.map(({ observation, label }) => `${observation}${label === null ? "" : ` (${label})`}`);
   const moreDraws = influential.every(({ paretoK }) => paretoK !== null && paretoK <= 0.7);
   const cure = moreDraws
     ? "More draws may be enough to cure this."
-    : "Look at those observations, and refit without each or use K-fold cross-validation.";
+    : `Look at those ${unitOf(model)}s, and refit without each or use K-fold cross-validation.`;
   return (
     `${name} has a Pareto k above ${formatNumber(kThreshold, { decimals: 2 })} for ` +
-    `${formatNumber(influential.length, "integer")} of ${counted(observations, "observation")}, at ` +
-    `${which.length > 1 ? "rows" : "row"} ${listed(which, MOST_NAMED)}. Its elpd is unreliable and probably too high, and so any comparison with it is ` +
+    `${formatNumber(influential.length, "integer")} of ${counted(observations, unitOf(model))}, at ` +
+    `${model.unit ?? "row"}${which.length > 1 ? "s" : ""} ${listed(which, MOST_NAMED)}. Its elpd is unreliable and probably too high, and so any comparison with it is ` +
     `unreliable too. ${cure}`
   );
 }
@@ -36,7 +39,7 @@ export function modelNotes(model: LooEstimate, name: string): Note[] {
   if (tied > 0) {
     add(
       "tied-tail",
-      `${name} has ${counted(tied, "observation")} whose lowest log-likelihoods are tied, so k cannot be estimated and ` +
+      `${name} has ${counted(tied, unitOf(model))} whose lowest log-likelihoods are tied, so k cannot be estimated and ` +
         "the raw weights were used. That is harmless if the likelihood takes only a few values. Otherwise save more " +
         "digits, or check that the chains moved.",
     );
@@ -71,7 +74,7 @@ export function differenceNotes(models: ComparedModel[], reference: ComparedMode
     notes.push({ code: "small-difference", message });
   }
   if (models.length > 1 && reference.observations < FEW_OBSERVATIONS) {
-    const message = `With fewer than ${FEW_OBSERVATIONS} observations, the standard error of a difference tends to be too small.`;
+    const message = `With fewer than ${FEW_OBSERVATIONS} ${unitOf(reference)}s, the standard error of a difference tends to be too small.`;
     notes.push({ code: "few-observations", message });
   }
   return notes;

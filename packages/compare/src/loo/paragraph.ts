@@ -4,7 +4,7 @@ import { formatList, formatNumber, sentence } from "../report/format.ts";
 import { counted } from "../wording.ts";
 import type { ComparedModel, LooComparison } from "./comparison.ts";
 import { countIn } from "./diagnostics.ts";
-import { SMALL_DIFFERENCE } from "./notes.ts";
+import { SMALL_DIFFERENCE, unitOf } from "./notes.ts";
 
 const K: Span = { italic: "k" };
 
@@ -32,8 +32,8 @@ function diagnostics(models: ComparedModel[]): Span[] {
     const high = model.influential.length;
     const unknown = countIn(model, "tied", "too-few-draws");
     const findings = [
-      ...(high > 0 ? [`exceeded ${decimal(model.kThreshold, 2)} for ${counted(high, "observation")}`] : []),
-      ...(unknown > 0 ? [`could not be estimated for ${counted(unknown, "observation")}`] : []),
+      ...(high > 0 ? [`exceeded ${decimal(model.kThreshold, 2)} for ${counted(high, unitOf(model))}`] : []),
+      ...(unknown > 0 ? [`could not be estimated for ${counted(unknown, unitOf(model))}`] : []),
     ];
     const outcome = high > 0 ? "is unreliable" : "is unchecked";
     return sentence` In ${{ code: model.name }}, Pareto ${K} ${formatList(findings)}, so its estimate ${outcome}.`;
@@ -44,7 +44,7 @@ export function looParagraph({ models, reference, observations }: LooComparison)
   const base = models[reference];
   const others = models.filter((model) => model !== base).sort((a, b) => b.elpdDiff - a.elpdDiff);
   const method =
-    `Predictive accuracy for ${counted(observations, "observation")} was estimated by leave-one-out cross-validation ` +
+    `Predictive accuracy for ${counted(observations, unitOf(base))} was estimated by leave-one-out cross-validation ` +
     "with Pareto-smoothed importance sampling (Vehtari et al., 2017, 2024).";
   const weights = models.map((model) => `${decimal(model.stackingWeight, 2)} for ${model.name}`);
   return [

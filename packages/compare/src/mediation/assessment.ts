@@ -1,20 +1,18 @@
 /** The work on a sampled candidate that goes to the pool: PSIS-LOO, participants' and natural effects, and predictive checks. */
-import { type FittedEquation, PSIS_RECORD_LENGTH, pointwiseColumns } from "@ockham/core-wasm";
-import { EFFORTS } from "../bayes/convergence.ts";
+import { PSIS_RECORD_LENGTH, pointwiseColumns } from "@ockham/core-wasm";
+import type { PredictiveCheck } from "../bayes/predictive.ts";
+import { thinned } from "../bayes/sampling.ts";
 import { summarizePointwise } from "../loo/estimate.ts";
 import type { Pool, PoolWorker } from "../parallel/pool.ts";
-import { added } from "./effects.ts";
+import { added } from "../sums.ts";
+import type { Attempt } from "./blocks.ts";
 import type { MediationModel } from "./model.ts";
 import { contrastOf, portioner, rangesOf } from "./portions.ts";
 import type { Posterior } from "./posterior.ts";
-import type { Contrast, MediationLoo, ParticipantEffects, PredictiveCheck } from "./result.ts";
-import { type Attempt, STREAMS } from "./sampling.ts";
+import type { Contrast, MediationLoo, ParticipantEffects } from "./result.ts";
 import type { Settings } from "./specification.ts";
 import type { assessPortion } from "./tasks.ts";
 import type { Trials } from "./trials.ts";
-
-/** Replicated data sets for each predictive check. */
-const REPLICATES = 200;
 
 export interface Sampled {
   attempts: Attempt[];
@@ -54,7 +52,7 @@ export async function assess(
   const { starts, places } = trials;
   const draws = settings.chains * settings.draws;
   const contrast = contrastOf(model, settings.contrast);
-  const portionOf = portioner(model, sampled.posterior, settings, contrast, effects);
+  const portionOf = portioner(model, sampled.posterior, starts, settings, contrast, effects);
   const ranges = rangesOf(starts);
   const checks: PredictiveCheck[] = [];
   const answers: ReturnType<typeof assessPortion>[] = [];
@@ -107,32 +105,14 @@ async function checkBlock(
 ): Promise<PredictiveCheck[]> {
   const { seed } = run.settings;
   const key = `${effort} ${block.key}`;
+  const outcome = (place: number) => ({
+    variable: model.equations[place].response.name,
+    place,
+    clusters: { ...posterior.fitted[place].regression.random[0].group, statistic: "participantSd" as const },
+    fitted: thinned(posterior.fitted[place]),
+  });
   const checks =
-    run.checks.get(key) ??
-    (await worker.run(
-      "checkBlock",
-      block.kernel,
-      { ...EFFORTS[0], draws: REPLICATES, priorOnly: true, stream: [seed, STREAMS.prior, block.members[0]] },
-      block.members.map((e) => ({
-        variable: model.equations[e].response.name,
-        posterior: { fitted: thinned(posterior.fitted[e]), stream: [seed, STREAMS.replicates, e] },
-        priorStream: [seed, STREAMS.priorReplicates, e],
-      })),
-    ));
+    run.checks.get(key) ?? (await worker.run("checkPredictions", block.kernel, block.members.map(outcome), seed));
   run.checks.set(key, checks);
   return checks;
-}
-
-/** `REPLICATES` evenly spaced draws. */
-function thinned({ equation, parameters, effects, draws }: FittedEquation): FittedEquation {
-  const thin = <Values extends Float64Array | Float32Array>(from: Values, to: Values): Values => {
-    for (let at = 0; at < to.length; at++) to[at] = from[Math.floor((at * draws) / REPLICATES)];
-    return to;
-  };
-  return {
-    equation,
-    draws: REPLICATES,
-    parameters: thin(parameters, new Float64Array((parameters.length / draws) * REPLICATES)),
-    effects: thin(effects, new Float32Array((effects.length / draws) * REPLICATES)),
-  };
 }

@@ -1,11 +1,9 @@
 /** Groups a candidate's equations into blocks whose posteriors are independent, and so are sampled apart. */
-import { type EquationBlock, OckhamError } from "@ockham/core-wasm";
-import { counted } from "../wording.ts";
+import type { ChainDraws, EquationBlock } from "@ockham/core-wasm";
+import { EFFORTS } from "../bayes/convergence.ts";
+import { type Run, STREAMS, sampleAll } from "../bayes/sampling.ts";
 import type { MediationModel } from "./model.ts";
 import type { ModelPriors } from "./priors.ts";
-
-/** Draws of participants' effects that one candidate may hold: 2 GB of them. */
-const MOST_EFFECT_DRAWS = 500_000_000;
 
 export interface Block {
   /** Equal for blocks with the same posterior, which candidates then share. */
@@ -30,7 +28,7 @@ export function blocksOf({ equations, variables, specification }: MediationModel
       };
       const described = members.map((e) => {
         const { response, names } = equations[e];
-        return [e, response.name, response.family, response.levels, names];
+        return [e, response.name, response.family, response.design.categories, names];
       });
       const moderator =
         members.some((e) => equations[e].terms.some((term) => term.multiplier)) && specification.moderator;
@@ -45,12 +43,35 @@ export function blocksOf({ equations, variables, specification }: MediationModel
     });
 }
 
-export function checkDrawsFit({ equations }: MediationModel, participants: number, draws: number): void {
-  const effects = participants * equations.reduce((count, { names }) => count + names.sds.length, 0);
-  if (effects * draws <= MOST_EFFECT_DRAWS) return;
-  const cure = `Keep at most ${counted(Math.floor(MOST_EFFECT_DRAWS / effects), "draw")} over all chains.`;
-  throw new OckhamError(
-    "too-large",
-    `${counted(draws, "draw")} of ${counted(effects, "participant effect")} would take more than 2 GB. ${cure}`,
-  );
+/** A block, and its place in `EFFORTS`. */
+export interface Attempt {
+  block: Block;
+  effort: number;
+}
+
+/** Samples blocks, and keeps their draws for the candidates that share them. */
+export class BlockSampler {
+  /** By block, and then by effort. */
+  private readonly kept = new Map<string, ChainDraws[]>();
+
+  /** The draws of each attempt. `onProgress` hears the share of the new chains that is done. */
+  async sample(attempts: Attempt[], run: Run, onProgress: (share: number) => void): Promise<ChainDraws[]> {
+    const drawsOf = ({ key }: Block) => this.kept.get(key) ?? [];
+    const fresh = attempts.filter(({ block, effort }) => !drawsOf(block)[effort]);
+    const requests = fresh.map(({ block, effort }) => ({
+      model: block.kernel,
+      effort,
+      stream: STREAMS.chains + block.members[0] * EFFORTS.length,
+    }));
+    for (const [i, draws] of (await sampleAll(requests, run, onProgress)).entries()) {
+      const { block, effort } = fresh[i];
+      this.kept.set(block.key, Object.assign(drawsOf(block), { [effort]: draws }));
+    }
+    return attempts.map(({ block, effort }) => drawsOf(block)[effort]);
+  }
+
+  /** Frees the draws of all other blocks. */
+  keepOnly(blocks: Block[]): void {
+    for (const key of this.kept.keys()) if (!blocks.some((block) => block.key === key)) this.kept.delete(key);
+  }
 }

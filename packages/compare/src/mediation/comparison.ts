@@ -1,13 +1,13 @@
 /** Compares candidates by joint PSIS-LOO, behind the alignment guard, and asks whether their conclusions agree. */
-import { OckhamError, type ResponseFamily } from "@ockham/core-wasm";
+import { OckhamError } from "@ockham/core-wasm";
+import { checkModelsAlike, standingsOf } from "../bayes/comparison.ts";
+import { namedFits } from "../bayes/saved.ts";
 import { checkAlignment, type ObservationSet } from "../loo/alignment.ts";
-import { checkModelCount, compareAligned } from "../loo/comparison.ts";
-import { modelNotes } from "../loo/notes.ts";
-import type { Note } from "../notes.ts";
+import { distinctNotes } from "../notes.ts";
 import { formatList } from "../report/format.ts";
 import { counted } from "../wording.ts";
-import { FAMILY_FACTS } from "./families.ts";
-import { distinctNotes, fitNotes } from "./notes.ts";
+import type { ResponseFamily } from "./families.ts";
+import { fitNotes } from "./notes.ts";
 import {
   type Conclusion,
   FORMAT,
@@ -17,7 +17,6 @@ import {
   VERSION,
 } from "./result.ts";
 import type { MediationSpecification } from "./specification.ts";
-import { invalid } from "./validation.ts";
 
 /** The notes that came from the data, and so cannot be made again from a saved fit. */
 const DATA_NOTES = ["rows-dropped", "coded", "category-order", "two-valued", "path-omitted", "aliased"];
@@ -51,15 +50,13 @@ export function checkComparable(candidates: Comparable[]): void {
     );
   }
   checkAlignment(candidates);
-  for (const { name, specification } of others) {
-    for (const [e, [variable, family]] of responsesOf(specification).entries()) {
-      const [, firstFamily] = expected[e];
-      if (FAMILY_FACTS[family].discrete === FAMILY_FACTS[firstFamily].discrete) continue;
-      const message =
-        `${variable} is ${firstFamily} in ${first.name} and ${family} in ${name}. One gives a density and the other a probability, ` +
-        "which cannot be compared. Keep to continuous families, or to discrete ones, and judge across them by the predictive checks.";
-      throw new OckhamError("incomparable-likelihoods", message);
-    }
+  for (const e of expected.keys()) {
+    checkModelsAlike(
+      candidates.map(({ name, specification }) => {
+        const [outcome, family] = responsesOf(specification)[e];
+        return { name, outcome, family };
+      }),
+    );
   }
 }
 
@@ -77,27 +74,13 @@ function conclusionOf(fit: MediationFit): Conclusion | null {
 
 /** The comparison of aligned fits, and all the notes that follow from the fits themselves. */
 export function compareFits(fits: MediationFit[]): Pick<MediationResult, "comparison" | "notes"> {
-  const subject = ({ name }: MediationFit) => (fits.length > 1 ? name : "The model");
+  const lone = fits.length > 1 ? undefined : "The model";
   const shown = fits.filter(({ effects }) => effects !== null);
-  const own = fits.flatMap((fit) => fitNotes(fit, subject(fit)));
-  // WAIC is no part of this report.
-  const relevant = (notes: Note[]) => [...own, ...notes.filter(({ code }) => code !== "waic-unreliable")];
-  if (shown.length < 2)
-    return { comparison: null, notes: relevant(shown.flatMap((fit) => modelNotes(fit.loo, subject(fit)))) };
-
-  const compared = compareAligned(
-    shown.map(({ name, loo }) => ({ name, ...loo })),
-    [],
-  );
-  const models = compared.models.map(({ name, elpdDiff, seDiff, stackingWeight }, i) => ({
-    name,
-    elpdDiff,
-    seDiff,
-    stackingWeight,
-    conclusion: conclusionOf(shown[i]),
-  }));
+  const { standings, notes: compared } = standingsOf(shown, lone);
+  const notes = [...fits.flatMap((fit) => fitNotes(fit, lone ?? fit.name)), ...compared];
+  if (!standings) return { comparison: null, notes };
+  const models = standings.models.map((model, i) => ({ ...model, conclusion: conclusionOf(shown[i]) }));
   const conclusionChanges = new Set(models.map(({ conclusion }) => conclusion)).size > 1;
-  const notes = relevant(compared.notes);
   if (conclusionChanges) {
     const each = formatList(models.map(({ name, conclusion }) => `${conclusion ?? "absent"} in ${name}`));
     notes.push({
@@ -105,7 +88,7 @@ export function compareFits(fits: MediationFit[]): Pick<MediationResult, "compar
       message: `The within-participant indirect effect depends on the candidate: it is ${each}.`,
     });
   }
-  return { comparison: { reference: models[compared.reference].name, models, conclusionChanges }, notes };
+  return { comparison: { ...standings, models, conclusionChanges }, notes };
 }
 
 /**
@@ -113,23 +96,7 @@ export function compareFits(fits: MediationFit[]): Pick<MediationResult, "compar
  * candidate gives it that name, and candidates whose names clash get it in front of theirs.
  */
 export function compareMediations(results: readonly { name: string; result: MediationResult }[]): MediationResult {
-  const stray = results.find(({ result }) => result?.format !== FORMAT);
-  if (stray) throw invalid(`${stray.name} is not a result of mediate. Give each as { name, result }.`);
-  const given = results.flatMap(({ name, result }) => result.models.map((fit) => ({ source: name, fit })));
-  checkModelCount(given.length);
-  const fits = given.map(({ source, fit }) => {
-    if (fit.name === "model") return { ...fit, name: source };
-    return given.some((other) => other.fit !== fit && other.fit.name === fit.name)
-      ? { ...fit, name: `${source}: ${fit.name}` }
-      : fit;
-  });
-  const twice = fits.find(({ name }, i) => fits.findIndex((other) => other.name === name) < i);
-  if (twice) throw invalid(`Two of the fits are named ${twice.name}. Give each once, under its own name.`);
-  if (fits.some(({ level }) => level !== fits[0].level)) {
-    throw invalid(
-      "These fits have intervals of different levels, so their conclusions cannot be compared. Fit them with one --level.",
-    );
-  }
+  const fits = namedFits(results, FORMAT, "mediate");
   checkComparable(fits.map(({ name, loo, specification }) => ({ ...loo, name, specification })));
   const { n, participants, dropped } = results[0].result;
   const { comparison, notes } = compareFits(fits);

@@ -1,4 +1,5 @@
 /** The draws of indirect, direct and total effects, from those of the paths. */
+import { added, multiplied } from "../sums.ts";
 import { DIRECT, type Diagram } from "./paths.ts";
 
 /** Draws by name. An effect is null where a path of it was left out. */
@@ -11,19 +12,6 @@ export type PathDraws = (arrow: string) => Float64Array | undefined;
 export type SlopeCovariance = (first: string, second: string) => Float64Array | undefined;
 
 export const NO_COVARIANCE: SlopeCovariance = () => undefined;
-
-/** a + factor · b */
-export function added(a: Float64Array, b: ArrayLike<number>, factor = 1): Float64Array {
-  const result = new Float64Array(a.length);
-  for (let s = 0; s < a.length; s++) result[s] = a[s] + factor * b[s];
-  return result;
-}
-
-export function multiplied(a: Float64Array, b: Float64Array): Float64Array {
-  const result = new Float64Array(a.length);
-  for (let s = 0; s < a.length; s++) result[s] = a[s] * b[s];
-  return result;
-}
 
 function sumOfAll(terms: (Float64Array | null)[]): Float64Array | null {
   return terms.reduce((total, term) => total && term && added(total, term));

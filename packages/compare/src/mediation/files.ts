@@ -1,24 +1,15 @@
 /** The files of a mediation analysis: candidates, saved fits, and exported draws. */
 import { OckhamError } from "@ockham/core-wasm";
+import { checkVersion, readSaved } from "../bayes/saved.ts";
+import { checkOptions, is, isMapping } from "../options.ts";
 import type { TableBlock } from "../report/document.ts";
 import { render } from "../report/render.ts";
 import type { MediationCandidate } from "./options.ts";
 import { diagramOf } from "./paths.ts";
 import { FORMAT, type MediationFit, type MediationResult, VERSION } from "./result.ts";
-import { checkKeys, invalid, isMapping } from "./validation.ts";
 
 const CANDIDATES_VERSION = 1;
 const MOST_CANDIDATE_CHARACTERS = 1_000_000;
-
-function checkVersion(name: string, version: unknown, known: number): void {
-  if (typeof version === "number" && version > known) {
-    throw new OckhamError(
-      "newer-format",
-      `${name} has version ${version}, and this Ockham reads up to ${known}. Update Ockham.`,
-    );
-  }
-  if (version !== known) throw new OckhamError("invalid-file", `${name} has no valid version. It must be ${known}.`);
-}
 
 /** mediator-family and mediator_family both mean mediatorFamily. */
 function camelCased(candidate: unknown): unknown {
@@ -44,29 +35,15 @@ export async function readCandidates(text: string, name = "The candidates file")
       `${name} needs a list under "candidates:", each item of which starts with "- name:".`,
     );
   }
-  checkKeys(name, file, ["version", "candidates"]);
+  checkOptions(file, { version: is.number, candidates: is.listOf(is.mapping) });
   return file.candidates.map(camelCased) as MediationCandidate[];
 }
 
 /** A result of `mediate` from its JSON, which `name` stands for in messages. */
 export async function readMediation(text: string, name = "The saved fit"): Promise<MediationResult> {
-  const notSaved = (cause: string) =>
-    new OckhamError(
-      "invalid-file",
-      `${name} is not a saved mediation fit: ${cause}. Save one with ockham mediate --save.`,
-    );
-  let content: unknown;
-  try {
-    content = JSON.parse(text);
-  } catch {
-    throw notSaved("it is not whole, valid JSON");
-  }
-  if (!isMapping(content) || content.format !== FORMAT) throw notSaved(`its format is not ${FORMAT}`);
-  checkVersion(name, content.version, VERSION);
-  const { savedFit } = await import("./saved-schema.ts");
-  const [issue] = savedFit.safeParse(content).error?.issues ?? [];
-  if (issue) throw notSaved(`${issue.path.join(".")} is missing or damaged`);
-  const result = content as unknown as MediationResult;
+  const schema = async () => (await import("./saved-schema.ts")).savedFit;
+  const kind = { format: FORMAT, version: VERSION, noun: "mediation fit", command: "mediate", schema };
+  const result = (await readSaved(text, name, kind)) as MediationResult;
   return { ...result, models: result.models.map(withoutMixedSums) };
 }
 
@@ -91,7 +68,8 @@ function withoutMixedSums(fit: MediationFit): MediationFit {
 
 /** The draws of a result made with `keepDraws`, as CSV: a row for each draw, and a column for each quantity. */
 export function mediationDrawsCsv({ models }: MediationResult): Promise<string> {
-  if (models.some(({ draws }) => !draws)) throw invalid("This result has no draws. Call mediate with keepDraws: true.");
+  if (models.some(({ draws }) => !draws))
+    throw new OckhamError("invalid-option", "This result has no draws. Call mediate with keepDraws: true.");
   const names = [...new Set(models.flatMap(({ draws = [] }) => draws.map(({ name }) => name)))];
   const rows = models.flatMap(({ name, draws = [], convergence }) => {
     const columns = names.map((quantity) => draws.find((each) => each.name === quantity)?.values);

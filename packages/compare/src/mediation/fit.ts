@@ -4,43 +4,35 @@ import {
   type Convergence,
   canTryHarder,
   convergenceOf,
-  type Diagnose,
   diagnoseAll,
   passes,
   shareOfRounds,
 } from "../bayes/convergence.ts";
+import { type Report, SAMPLING_SHARE } from "../bayes/fit.ts";
+import type { PriorBook } from "../bayes/priors.ts";
+import type { Run as SamplingRun } from "../bayes/sampling.ts";
+import { keptDraws, sketchesOf } from "../bayes/sketches.ts";
+import { added, sdOf } from "../sums.ts";
 import { type Assessment, type AssessmentRun, assess } from "./assessment.ts";
-import type { Block } from "./blocks.ts";
-import { added, decompose, type EffectDraws, withinPaths } from "./effects.ts";
+import type { Block, BlockSampler } from "./blocks.ts";
+import { decompose, type EffectDraws, withinPaths } from "./effects.ts";
 import type { MediationModel, Moderator } from "./model.ts";
-import type { MediationProgress } from "./options.ts";
 import { allDraws, type Posterior, posteriorOf } from "./posterior.ts";
-import type { StatedPrior } from "./priors.ts";
-import type { MediationEstimate, MediationFit, MediationPlots } from "./result.ts";
-import type { Sampler } from "./sampling.ts";
-import { densityOf, traceOf } from "./sketches.ts";
-import { sdOf, twoValues } from "./variables.ts";
+import type { MediationEstimate, MediationFit } from "./result.ts";
+import { twoValues } from "./variables.ts";
 
-/** Of a candidate's work, the share that sampling is taken to be. */
-const SAMPLING_SHARE = 0.6;
-
-export interface Run extends AssessmentRun {
-  sampler: Sampler;
-  diagnose: Diagnose;
-}
+export type Run = AssessmentRun & SamplingRun & { sampler: BlockSampler };
 
 export interface PreparedCandidate {
   name: string;
   model: MediationModel;
   blocks: Block[];
-  priors: StatedPrior[];
+  priors: PriorBook;
 }
 
 type Estimates = Pick<MediationFit, "effects" | "natural" | "conditional" | "parameters" | "participants">;
 
 const WITHHELD: Estimates = { effects: null, natural: null, conditional: null, parameters: null, participants: null };
-
-type Report = (share: number, stage: MediationProgress["stage"]) => void;
 
 /**
  * Samples and assesses a candidate until it passes the gate or every effort is spent. A block that fails is sampled
@@ -51,7 +43,7 @@ async function sampleToConvergence({ model, blocks }: PreparedCandidate, run: Ru
   let attempts = blocks.map((block) => ({ block, effort: 0 }));
   for (let round = 0; ; round++) {
     const report: Report = (share, stage) => onProgress(shareOfRounds(share, round), stage);
-    const sampled = await run.sampler.sample(attempts, (share) => report(SAMPLING_SHARE * share, "sampling"));
+    const sampled = await run.sampler.sample(attempts, run, (share) => report(SAMPLING_SHARE * share, "sampling"));
     const posterior = posteriorOf(model, blocks, sampled, settings.chains * settings.draws);
     const draws = allDraws(posterior);
     const quantities = diagnoseAll(draws, run.diagnose);
@@ -85,10 +77,12 @@ function naturalDraws({ natural }: Assessment): [string, Float64Array][] {
 
 export async function fitCandidate(candidate: PreparedCandidate, run: Run, onProgress: Report): Promise<MediationFit> {
   const { name, model, priors } = candidate;
-  const { level, seed, insist, keepDraws, chains } = run.settings;
+  const { level, seed, insist, keepDraws } = run.settings;
   const sampled = await sampleToConvergence(candidate, run, onProgress);
   const { convergence, assessment, draws } = sampled;
   const shown = convergence.passed || insist;
+  const paths = model.diagram.arrows.map(({ name }) => `${name}Within`);
+  const main = [...paths, "indirectWithin", "totalWithin", "indirectBetween", "naturalIndirect"];
   onProgress(1, "assessing");
   return {
     name,
@@ -97,14 +91,12 @@ export async function fitCandidate(candidate: PreparedCandidate, run: Run, onPro
     seed,
     scale: model.equations.every(({ response }) => response.family === "gaussian") ? "outcome" : "link",
     ...(shown ? estimatesOf(model, sampled, assessment, run) : WITHHELD),
-    priors,
+    priors: priors.stated,
     convergence,
     loo: assessment.loo,
     checks: assessment.checks,
-    plots: plotsOf(model, convergence, draws, chains, shown),
-    ...(keepDraws
-      ? { draws: Array.from(draws, ([quantity, values]) => ({ name: quantity, values: Array.from(values) })) }
-      : {}),
+    plots: sketchesOf(draws, shown ? main : [], paths, convergence),
+    ...(keepDraws ? { draws: keptDraws(draws) } : {}),
   };
 }
 
@@ -146,23 +138,5 @@ function estimatesOf(
       : [],
     parameters: Array.from(parameters, ([name, values]) => ({ name, ...estimate(values, name) })),
     participants,
-  };
-}
-
-/** Traces are kept even where effects are withheld, since they show what went wrong. */
-function plotsOf(
-  { diagram }: MediationModel,
-  convergence: Convergence,
-  draws: Map<string, Float64Array>,
-  chains: number,
-  shown: boolean,
-): MediationPlots {
-  const paths = diagram.arrows.map(({ name }) => `${name}Within`);
-  const worst = convergence.quantities.filter(({ rhat }) => rhat === convergence.maxRhat)[0].name;
-  const among = (names: string[]) => [...draws].filter(([name]) => names.includes(name));
-  const main = [...paths, "indirectWithin", "totalWithin", "indirectBetween", "naturalIndirect"];
-  return {
-    densities: shown ? among(main).map(([name, values]) => densityOf(name, values)) : [],
-    traces: among([...paths, worst]).map(([name, values]) => traceOf(name, values, chains)),
   };
 }

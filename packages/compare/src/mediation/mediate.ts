@@ -1,22 +1,19 @@
 /** Bayesian multilevel mediation: from data and options to a result. */
-import { drawsDiagnoser } from "@ockham/core-wasm";
-import { normalQuantile } from "../distributions/normal.ts";
+import { PriorBook } from "../bayes/priors.ts";
+import { checkDrawsFit, runOn } from "../bayes/sampling.ts";
+import { distinctNotes } from "../notes.ts";
 import { withPool } from "../parallel/pool.ts";
 import { type Data, toTable } from "../table/table.ts";
-import { quoted, suggestion } from "../wording.ts";
 import { observedOf } from "./assessment.ts";
-import { blocksOf, checkDrawsFit } from "./blocks.ts";
+import { BlockSampler, blocksOf } from "./blocks.ts";
 import { checkComparable, compareFits } from "./comparison.ts";
 import { fitCandidate, type PreparedCandidate } from "./fit.ts";
 import { buildModel } from "./model.ts";
-import { distinctNotes } from "./notes.ts";
 import type { MediationOptions } from "./options.ts";
 import { priorsOf } from "./priors.ts";
 import { FORMAT, type MediationFit, type MediationResult, VERSION } from "./result.ts";
-import { Sampler } from "./sampling.ts";
 import { type Candidate, candidatesOf, columnsOf, inCandidate, type Settings, settingsOf } from "./specification.ts";
 import { selectTrials, type Trials } from "./trials.ts";
-import { invalid } from "./validation.ts";
 
 /**
  * Fits one multilevel mediation model, or several candidates on their common rows, and compares them by PSIS-LOO.
@@ -35,7 +32,7 @@ export async function mediate(data: Data, options: MediationOptions): Promise<Me
       ? inCandidate(candidate.name, () => prepare(candidate, trials, settings))
       : prepare(candidate, trials, settings),
   );
-  checkPriorNames(prepared);
+  PriorBook.requireUsed(prepared.map(({ priors }) => priors));
   checkComparable(
     prepared.map(({ name, model }) => ({
       name,
@@ -47,15 +44,8 @@ export async function mediate(data: Data, options: MediationOptions): Promise<Me
   );
 
   const models = await withPool("mediation", options, async (pool) => {
-    const sampler = new Sampler(pool, settings);
-    const run = {
-      pool,
-      settings,
-      trials,
-      sampler,
-      diagnose: drawsDiagnoser(settings.chains, settings.draws, normalQuantile),
-      checks: new Map(),
-    };
+    const sampler = new BlockSampler();
+    const run = { ...runOn(pool, settings), pool, trials, sampler, checks: new Map() };
     const fits: MediationFit[] = [];
     for (const [i, candidate] of prepared.entries()) {
       sampler.keepOnly(prepared.slice(i).flatMap(({ blocks }) => blocks));
@@ -96,17 +86,8 @@ function rawColumns({ participant, trial, quality }: Settings, candidates: Candi
 
 function prepare({ name, specification }: Candidate, trials: Trials, settings: Settings): PreparedCandidate {
   const model = buildModel(specification, trials);
-  checkDrawsFit(model, trials.participants.length, settings.chains * settings.draws);
+  const effects = model.equations.flatMap(({ names }) => names.sds).length;
+  checkDrawsFit(trials.participants.length * effects, "participant effect", settings);
   const priors = priorsOf(model);
-  return { name, model, blocks: blocksOf(model, priors), priors: priors.stated };
-}
-
-/** A prior may be for a parameter that only some candidates have, but not for one that none has. */
-function checkPriorNames(prepared: PreparedCandidate[]): void {
-  const known = [...new Set(prepared.flatMap(({ priors }) => priors.map(({ parameter }) => parameter)))];
-  const stray = prepared
-    .flatMap(({ model }) => Object.keys(model.specification.prior))
-    .find((name) => !known.includes(name));
-  if (stray !== undefined)
-    throw invalid(`There is a prior for ${quoted(stray)}, but no such parameter. ${suggestion(known, stray)}`);
+  return { name, model, blocks: blocksOf(model, priors), priors: priors.book };
 }

@@ -1,26 +1,19 @@
 /** Builds a candidate's equations from the analysed trials. */
 import { type Equation, OckhamError } from "@ockham/core-wasm";
+import { matrixOf, regressionOf } from "../bayes/model.ts";
+import type { Design } from "../formula/design.ts";
 import type { Note } from "../notes.ts";
 import { formatList } from "../report/format.ts";
 import { meanOf } from "../sums.ts";
 import type { Column } from "../table/column.ts";
-import { tooLarge } from "../table/limits.ts";
 import { isBalanced, wasBalanced } from "./balance.ts";
-import { FAMILY_FACTS } from "./families.ts";
+import { dispersionName } from "./families.ts";
 import { type Arrow, type Diagram, diagramOf, slopeSdName } from "./paths.ts";
+import { type Response, responseOf } from "./response.ts";
 import type { MediationSpecification } from "./specification.ts";
-import { checkResidualVariation, covariateTerm, type Term, withoutAliased } from "./terms.ts";
+import { checkResidualVariation, covariateTerm, type Term, trialValues, withoutAliased } from "./terms.ts";
 import type { Trials } from "./trials.ts";
-import { invalid } from "./validation.ts";
-import {
-  covariateColumns,
-  MOST_COVARIATE_COLUMNS,
-  numbersOrIndicator,
-  type Response,
-  responseOf,
-  type Split,
-  split,
-} from "./variables.ts";
+import { numbersOrIndicator, type Split, split } from "./variables.ts";
 
 export interface ModelEquation {
   response: Response;
@@ -30,6 +23,8 @@ export interface ModelEquation {
   slopes: string[];
   /** The names of the parameters, in the kernel's order. */
   names: { coefficients: string[]; auxiliaries: string[]; sds: string[] };
+  /** The response's design, with the terms and the slopes in place. */
+  design: Design;
   kernel: Equation;
 }
 
@@ -60,22 +55,26 @@ export function buildModel(specification: MediationSpecification, trials: Trials
     table.column(name),
   );
   checkRoles(specification, [x, ...explained], trials);
-  const families = [...specification.mediatorFamilies, specification.outcomeFamily];
-  const responses = explained.map((column, e) =>
-    responseOf(column, families[e], specification.outcomeLevels, trials, notes),
-  );
   const exposure = numbersOrIndicator(x, trials, notes);
-  const variables = [{ name: x.name, values: exposure }, ...responses.slice(0, -1)].map(({ name, values }, v) => {
-    const parts = split(values, starts);
-    const balanced = isBalanced(parts, starts) || (v === 0 && wasBalanced(x, trials));
-    return { name, ...parts, between: balanced ? null : parts.between };
-  });
-  if (!variables[0].within) {
+  if (!split(exposure, starts).within) {
     const message = `${x.name} does not vary within any participant, so it has no within-participant effect. Name an exposure that changes from trial to trial.`;
     throw new OckhamError("no-within-variation", message);
   }
   const moderator =
     specification.moderator === null ? null : moderatorOf(table.column(specification.moderator), trials, notes);
+  const families = [...specification.mediatorFamilies, specification.outcomeFamily];
+  const responses = explained.map((column, e) => {
+    const names = e === explained.length - 1 ? specification.outcomeCovariates : specification.mediatorCovariates;
+    const covariates = [...new Set(names.map((name) => table.column(name)))].filter(
+      ({ name }) => name !== moderator?.name,
+    );
+    return responseOf(column, families[e], specification.outcomeLevels, covariates, trials, notes);
+  });
+  const variables = [{ name: x.name, values: exposure }, ...responses.slice(0, -1)].map(({ name, values }, v) => {
+    const parts = split(values, starts);
+    const balanced = isBalanced(parts, starts) || (v === 0 && wasBalanced(x, trials));
+    return { name, ...parts, between: balanced ? null : parts.between };
+  });
   const model = {
     specification,
     diagram: diagramOf(specification.mediatorFamilies),
@@ -99,7 +98,8 @@ function checkRoles(
     (column, i) => roles.indexOf(column) < i || (i < main.length && covariates.includes(column)),
   );
   if (twice)
-    throw invalid(
+    throw new OckhamError(
+      "invalid-option",
       `${twice.name} has two roles. The exposure, mediators, outcome, moderator and covariates must be different columns.`,
     );
 }
@@ -149,16 +149,9 @@ function pathTerms({ specification, variables, moderator }: Context, { name, fro
   return terms;
 }
 
-function covariateTerms({ specification, diagram, moderator, trials }: Context, e: number): Term[] {
-  const { table, starts } = trials;
-  const names = e === diagram.equations.length - 1 ? specification.outcomeCovariates : specification.mediatorCovariates;
-  const columns = moderator ? [{ name: moderator.name, values: moderator.centred }] : [];
-  for (const column of new Set(names.map((name) => table.column(name)))) {
-    if (column.name !== moderator?.name) columns.push(...covariateColumns(column, trials));
-    if (columns.length > MOST_COVARIATE_COLUMNS)
-      throw tooLarge("An equation", MOST_COVARIATE_COLUMNS, "covariate column", "Use fewer.");
-  }
-  return columns.map(({ name, values }) => covariateTerm(`${diagram.equations[e]}.${name}`, values, starts));
+function covariateTerms({ moderator, trials }: Context, { covariates }: Response, letter: string): Term[] {
+  const columns = [...(moderator ? [{ name: moderator.name, values: moderator.centred }] : []), ...covariates];
+  return columns.map(({ name, values }) => covariateTerm(`${letter}.${name}`, values, trials.starts));
 }
 
 function buildEquation(context: Context, response: Response, e: number): ModelEquation {
@@ -171,36 +164,37 @@ function buildEquation(context: Context, response: Response, e: number): ModelEq
     level: "between",
     values: new Float64Array(starts.length - 1).fill(1),
   };
-  const wanted = [intercept, ...arrows.flatMap((arrow) => pathTerms(context, arrow)), ...covariateTerms(context, e)];
+  const wanted = [
+    intercept,
+    ...arrows.flatMap((arrow) => pathTerms(context, arrow)),
+    ...covariateTerms(context, response, letter),
+  ];
   checkResidualVariation(wanted, response, starts);
   const kept = withoutAliased(wanted, response, starts, notes);
   const [between, within] = ["between", "within"].map((level) => kept.filter((term) => term.level === level));
   const slopes = arrows
     .filter(({ name, from }) => specification.slopes.includes(name) && variables[from].within)
     .map(({ name }) => name);
-  const { dispersion } = FAMILY_FACTS[response.family];
+  const dispersion = dispersionName(response.family);
   const auxiliaries = dispersion
     ? [`${dispersion}${letter}`]
-    : response.levels.slice(1).map((_, k) => `threshold${k + 1}`);
+    : (response.design.categories ?? []).slice(1).map((_, k) => `threshold${k + 1}`);
   const terms = [...between, ...within];
+  const coefficients = terms.map(({ name }) => name);
+  const columns = terms.map((term) => trialValues(term, starts));
+  const places = slopes.map((arrow) => coefficients.indexOf(`${arrow}Within`));
+  const design = {
+    ...response.design,
+    fixed: matrixOf({ names: coefficients, columns }),
+    random: [{ ...response.design.random[0], columns: [null, ...places.map((place) => columns[place])] }],
+  };
   return {
     response,
     terms,
     slopes,
-    names: {
-      coefficients: terms.map(({ name }) => name),
-      auxiliaries,
-      sds: [`sd${letter}`, ...slopes.map(slopeSdName)],
-    },
-    kernel: {
-      family: response.family,
-      auxiliaries: auxiliaries.length,
-      response: response.values,
-      starts,
-      between: between.map(({ values }) => values),
-      within: within.map(({ values }) => values),
-      slopes: slopes.map((arrow) => within.findIndex(({ name }) => name === `${arrow}Within`)),
-    },
+    names: { coefficients, auxiliaries, sds: [`sd${letter}`, ...slopes.map(slopeSdName)] },
+    design,
+    kernel: { regression: regressionOf(design), between: between.length, slopes: places },
   };
 }
 

@@ -1,5 +1,7 @@
 /** The options of `mediate`. */
-import type { PoolOptions } from "../parallel/pool.ts";
+import { type BayesProgress, type SamplingOptions, samplingRules } from "../bayes/options.ts";
+import { checkValue, is, type OptionRules } from "../options.ts";
+import { foldCase } from "../wording.ts";
 import type { MediatorFamily, OutcomeFamily } from "./families.ts";
 
 /** A list, or its items joined by commas. */
@@ -42,16 +44,10 @@ export interface MediationCandidate extends MediationStructure {
 }
 
 /** How far `mediate` has come. */
-export interface MediationProgress {
-  /** The work done, in candidates, with a fraction for the one under way. */
-  done: number;
-  total: number;
-  candidate: string;
-  stage: "sampling" | "assessing";
-}
+export type MediationProgress = BayesProgress;
 
 /** The columns, the models and the sampling of `mediate`. */
-export interface MediationOptions extends MediationStructure, PoolOptions {
+export interface MediationOptions extends MediationStructure, SamplingOptions {
   /** The columns that together identify a row. */
   participant: string;
   trial: string;
@@ -64,19 +60,47 @@ export interface MediationOptions extends MediationStructure, PoolOptions {
   incomplete?: "refuse" | "drop";
   /** A column of 1/0, true/false, yes/no or pass/fail. Only the complete rows that pass are analysed. */
   quality?: string;
-  /** The default is 4. */
-  chains?: number;
-  /** Kept draws a chain. The default is 1,000. */
-  draws?: number;
-  /** The default is 1. */
-  seed?: number;
-  /** The probability of the central intervals. The default is 0.95. */
-  level?: number;
   /** The two exposures that natural effects compare. The default is x's two values, or else one within-participant SD. */
   contrast?: readonly number[];
-  /** Gives effects and comparisons even where the chains have not converged. */
-  insist?: boolean;
-  /** Keeps the draws of every parameter and effect in the result. */
-  keepDraws?: boolean;
-  onProgress?: (progress: MediationProgress) => void;
 }
+
+export const listRule = is.oneOrMore(is.text);
+
+export function itemsOf(list: List = []): string[] {
+  return (typeof list === "string" ? list.split(",").map((item) => item.trim()) : list).filter((item) => item !== "");
+}
+
+/** One of `choices`, in any letter case. */
+export function choiceOf<Choice extends string>(option: string, text: string, choices: readonly Choice[]): Choice {
+  return checkValue(option, foldCase(text), is.oneOf(choices)) as Choice;
+}
+
+export const structureRules: OptionRules<MediationStructure> = {
+  mediator: listRule,
+  outcome: is.column,
+  mediatorFamily: listRule,
+  outcomeFamily: is.text,
+  outcomeLevels: listRule,
+  slopes: listRule,
+  independentSlopes: is.flag,
+  covariates: listRule,
+  mediatorCovariates: listRule,
+  outcomeCovariates: listRule,
+  moderator: { ...is.column, accepts: (value) => value === null || is.column.accepts(value) },
+  moderates: listRule,
+  at: is.listOf(is.number),
+  priors: is.text,
+  prior: is.mappingOf(is.text),
+};
+
+export const mediationRules: OptionRules<MediationOptions> = {
+  ...structureRules,
+  ...samplingRules,
+  participant: is.column,
+  trial: is.column,
+  x: is.column,
+  candidates: is.listOf(is.mapping),
+  incomplete: is.text,
+  quality: is.column,
+  contrast: is.listOf(is.number),
+};

@@ -1,6 +1,7 @@
 /** Each participant's own paths and effects. */
-import { type FittedEquation, summarizeDraws } from "@ockham/core-wasm";
-import { added, decompose, NO_COVARIANCE, withinPaths } from "./effects.ts";
+import { type FittedRegression, summarizeDraws } from "@ockham/core-wasm";
+import { added } from "../sums.ts";
+import { decompose, NO_COVARIANCE, withinPaths } from "./effects.ts";
 import type { Diagram } from "./paths.ts";
 import { namedColumns } from "./posterior.ts";
 import type { PosteriorSummary } from "./result.ts";
@@ -15,16 +16,16 @@ export interface ParticipantPlan {
 }
 
 export function summarizeParticipants(
-  fitted: FittedEquation[],
+  fitted: FittedRegression[],
   { diagram, equations, moderatorOffsets, level }: ParticipantPlan,
 ): Record<string, PosteriorSummary>[] {
   const parameters = new Map(equations.flatMap(({ names }, e) => namedColumns(names, fitted[e].parameters)));
-  const { draws, equation } = fitted[0];
+  const { draws, regression } = fitted[0];
   const effect = (e: number, j: number, k: number) => {
     const column = j * (1 + equations[e].slopes.length) + k;
     return fitted[e].effects.subarray(column * draws, (column + 1) * draws);
   };
-  return Array.from({ length: equation.starts.length - 1 }, (_, j) => {
+  return Array.from({ length: regression.random[0].group.count }, (_, j) => {
     const quantities: [string, ArrayLike<number> | null][] = diagram.equations.map((letter, e) => [
       `intercept${letter}`,
       effect(e, j, 0),

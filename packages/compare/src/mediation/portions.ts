@@ -1,12 +1,15 @@
 /** Cuts a fitted candidate into portions of participants, so that workers can assess it a piece at a time. */
-import type { FittedEquation } from "@ockham/core-wasm";
+import { matrixOf } from "../bayes/model.ts";
+import { STREAMS } from "../bayes/sampling.ts";
+import { fittedOnRows } from "../bayes/units.ts";
+import { sdOf } from "../sums.ts";
 import { type MediationModel, parameterNames } from "./model.ts";
 import type { Posterior } from "./posterior.ts";
 import type { Contrast } from "./result.ts";
-import { STREAMS } from "./sampling.ts";
 import type { Settings } from "./specification.ts";
 import type { Portion } from "./tasks.ts";
-import { participantMeans, sdOf, twoValues } from "./variables.ts";
+import { trialValues } from "./terms.ts";
+import { participantMeans, twoValues } from "./variables.ts";
 
 /** Portions depend on the data alone, never on the workers, so results do not either. */
 const TRIALS_A_PORTION = 1000;
@@ -59,60 +62,47 @@ function slopeCovariances({ equations }: MediationModel, { covariance, fitted }:
   return matrices;
 }
 
-function slice(fitted: FittedEquation, { first, end }: Range): FittedEquation {
-  const { equation, effects, draws } = fitted;
-  const { starts } = equation;
-  const trials = (values: Float64Array) => values.slice(starts[first], starts[end]);
-  const perParticipant = (1 + equation.slopes.length) * draws;
-  return {
-    ...fitted,
-    equation: {
-      ...equation,
-      response: trials(equation.response),
-      starts: starts.slice(first, end + 1).map((start) => start - starts[first]),
-      between: equation.between.map((values) => values.slice(first, end)),
-      within: equation.within.map(trials),
-    },
-    effects: effects.slice(first * perParticipant, end * perParticipant),
-  };
-}
-
 /** A function that gives a range's portion. Without `effects`, a portion asks only for PSIS-LOO. */
 export function portioner(
   model: MediationModel,
   posterior: Posterior,
+  starts: Int32Array,
   settings: Settings,
   contrast: Contrast | null,
   effects: boolean,
 ): (range: Range) => Portion {
   const { diagram, equations, variables, moderator } = model;
-  const { starts } = equations[0].kernel;
   const named = equations.map((equation) => ({ names: parameterNames(equation), slopes: equation.slopes }));
   const offsets = moderator && participantMeans(moderator.centred, starts);
-  const withinTerms = equations.map(({ terms }) => terms.filter(({ level }) => level === "within"));
-  const sources = withinTerms.flat().map(({ source }) => source ?? -1);
+  const sources = equations.flatMap(({ terms, kernel }) =>
+    [...terms, ...kernel.slopes.map((column) => terms[column])].map(({ source }) => source ?? -1),
+  );
+  const standing = equations.map(({ terms }) =>
+    terms.map((term) => (term.source === undefined ? trialValues(term, starts) : term.multiplier)),
+  );
   const covariances = slopeCovariances(model, posterior);
 
   const natural = ({ first, end }: Range, { from, to, relative }: Contrast): Portion["natural"] => {
     const count = starts[end] - starts[first];
     const [exposureMeans, ...means] = variables.map((variable) => variable.means.slice(first, end));
     const [low, high] = [from, to].map((value) => exposureMeans.map((mean) => (relative ? value : value - mean)));
-    const withinColumns = withinTerms.map((terms) =>
-      terms.map(
-        ({ source, values, multiplier }) =>
-          (source === undefined ? values : multiplier)?.slice(starts[first], starts[end]) ??
-          new Float64Array(count).fill(1),
-      ),
+    const fixed = standing.map((columns, e) =>
+      matrixOf({
+        names: equations[e].names.coefficients,
+        columns: columns.map((values) => values?.slice(starts[first], starts[end]) ?? null),
+      }),
     );
     const pairs = Math.max(FEWEST_PAIRS, Math.ceil(count / TRIALS_A_PAIR));
     return {
       intervention: { sources, low, high, means, covariances, pairs },
-      withinColumns,
+      fixed,
       stream: [settings.seed, STREAMS.natural, first],
     };
   };
+  const rowsOf = ({ first, end }: Range) =>
+    Int32Array.from({ length: starts[end] - starts[first] }, (_, i) => starts[first] + i);
   return (range) => ({
-    fitted: posterior.fitted.map((fitted) => slice(fitted, range)),
+    fitted: posterior.fitted.map((fitted, e) => fittedOnRows(equations[e].design, fitted, rowsOf(range))),
     chains: settings.chains,
     participants: effects
       ? {

@@ -1,12 +1,14 @@
 /** A candidate's draws by name, put together from those of its blocks. */
-import type { ChainDraws, FittedEquation } from "@ockham/core-wasm";
+import type { ChainDraws, FittedRegression } from "@ockham/core-wasm";
+import { convertDispersion, familyOf } from "../formula/family.ts";
+import { multiplied } from "../sums.ts";
 import type { Block } from "./blocks.ts";
-import { type EffectDraws, multiplied, populationEffects, type SlopeCovariance } from "./effects.ts";
+import { type EffectDraws, populationEffects, type SlopeCovariance } from "./effects.ts";
 import { type MediationModel, parameterNames } from "./model.ts";
 import { correlationsOf, slopeSdName } from "./paths.ts";
 
 export interface Posterior {
-  fitted: FittedEquation[];
+  fitted: FittedRegression[];
   parameters: Map<string, Float64Array>;
   /** For each block, the names of its parameters. */
   namesByBlock: string[][];
@@ -21,12 +23,12 @@ export function namedColumns(names: string[], values: Float64Array): [string, Fl
 }
 
 export function posteriorOf(model: MediationModel, blocks: Block[], sampled: ChainDraws[], draws: number): Posterior {
-  const fitted: FittedEquation[] = [];
+  const fitted: FittedRegression[] = [];
   const namesByBlock: string[][] = [];
   let correlations: [string, Float64Array][] = [];
   for (const [b, { members, kernel }] of blocks.entries()) {
     for (const [place, e] of members.entries())
-      fitted[e] = { ...sampled[b].equations[place], equation: kernel.equations[place], draws };
+      fitted[e] = { ...sampled[b].regressions[place], regression: kernel.equations[place].regression, draws };
     const pairs =
       kernel.lkjShape > 0
         ? correlationsOf(members.flatMap((e) => model.equations[e].slopes)).map(({ name }) => name)
@@ -38,6 +40,13 @@ export function posteriorOf(model: MediationModel, blocks: Block[], sampled: Cha
     ...model.equations.flatMap((equation, e) => namedColumns(parameterNames(equation), fitted[e].parameters)),
     ...correlations,
   ]);
+  for (const { design, names } of model.equations.filter(({ design }) => familyOf(design).dispersion)) {
+    const [name] = names.auxiliaries;
+    parameters.set(
+      name,
+      (parameters.get(name) as Float64Array).map((value) => convertDispersion(design, value)),
+    );
+  }
   // Thresholds sum to zero, so a lone one is no parameter.
   if (!parameters.has("threshold2")) parameters.delete("threshold1");
   const covariance: SlopeCovariance = (first, second) => {

@@ -1,9 +1,12 @@
 /** The result of a mediation analysis. It is plain data, and as JSON it is also the saved form of a fit. */
 import type { DrawsDiagnostics, DrawsSummary } from "@ockham/core-wasm";
 import type { Convergence } from "../bayes/convergence.ts";
+import type { PredictiveCheck } from "../bayes/predictive.ts";
+import type { StatedPrior } from "../bayes/priors.ts";
+import type { Standings } from "../bayes/result.ts";
+import type { Sketches } from "../bayes/sketches.ts";
 import type { LooEstimate } from "../loo/estimate.ts";
 import type { Note } from "../notes.ts";
-import type { StatedPrior } from "./priors.ts";
 import type { MediationSpecification } from "./specification.ts";
 import type { DroppedRow } from "./trials.ts";
 
@@ -45,35 +48,10 @@ export interface ParticipantEffects {
   effects: Record<string, PosteriorSummary>;
 }
 
-/** The median and the central 90% of a statistic over replicated data sets. */
-export interface Replicated {
-  median: number;
-  lower: number;
-  upper: number;
-  /** The share of replicates above the observed value, with ties counted half. */
-  p: number;
-}
-
-export type CheckStatistic = "mean" | "sd" | "minimum" | "maximum" | "lowTail" | "highTail" | "zeros" | "participantSd";
-
-export interface PredictiveCheck {
-  variable: string;
-  statistics: { statistic: CheckStatistic; observed: number; prior: Replicated; posterior: Replicated }[];
-  /** The share of trials in each bin. The first and the last bin take in all that lies beyond them. */
-  bins: { from: number; to: number; observed: number; prior: Replicated; posterior: Replicated }[];
-}
-
 export interface MediationLoo extends LooEstimate {
   /** The parts of `elpd`: from log p(m), and from log p(y | m). */
   mediatorElpd: number;
   outcomeElpd: number;
-}
-
-export interface MediationPlots {
-  /** The height of each main effect's posterior, relative to its peak, at evenly spaced values. */
-  densities: { name: string; from: number; to: number; heights: number[] }[];
-  /** Every `step`th draw of each chain. */
-  traces: { name: string; step: number; chains: number[][] }[];
 }
 
 /** One candidate. What is null below, `natural` aside, is withheld because the chains did not converge. */
@@ -96,7 +74,7 @@ export interface MediationFit {
   convergence: Convergence;
   loo: MediationLoo;
   checks: PredictiveCheck[];
-  plots: MediationPlots;
+  plots: Sketches;
   /** With `keepDraws`: each quantity's draws, chain after chain. */
   draws?: { name: string; values: number[] }[];
 }
@@ -104,16 +82,8 @@ export interface MediationFit {
 /** What a candidate's interval says of an indirect effect. */
 export type Conclusion = "positive" | "negative" | "uncertain";
 
-export interface MediationComparison {
-  /** The candidate that differences are taken from, which has the highest elpd. */
-  reference: string;
-  models: {
-    name: string;
-    elpdDiff: number;
-    seDiff: number | null;
-    stackingWeight: number;
-    conclusion: Conclusion | null;
-  }[];
+export interface MediationComparison extends Standings {
+  models: (Standings["models"][number] & { conclusion: Conclusion | null })[];
   /** Whether the candidates disagree about the within-participant indirect effect. */
   conclusionChanges: boolean;
 }

@@ -1,18 +1,26 @@
 /** Synthetic trial-level data from the mediation model. */
-import { cholesky, type Draw, OckhamError, type ResponseFamily, withRandom } from "@ockham/core-wasm";
+import { cholesky, type Draw, OckhamError, withRandom } from "@ockham/core-wasm";
+import { checkOptions, checkValue, is, type OptionRules } from "../options.ts";
+import { added, multiplied } from "../sums.ts";
 import { quoted, suggestion } from "../wording.ts";
-import { added, decompose, multiplied, NO_COVARIANCE, type SlopeCovariance, withinPaths } from "./effects.ts";
-import { FAMILY_FACTS, type MediatorFamily, OUTCOME_FAMILIES, type OutcomeFamily } from "./families.ts";
-import type { List } from "./options.ts";
+import { decompose, NO_COVARIANCE, type SlopeCovariance, withinPaths } from "./effects.ts";
+import {
+  dispersionName,
+  linkFor,
+  type MediatorFamily,
+  OUTCOME_FAMILIES,
+  type OutcomeFamily,
+  type ResponseFamily,
+} from "./families.ts";
+import { choiceOf, type List, listRule } from "./options.ts";
 import { correlationsOf, DIRECT, type Diagram, diagramOf, slopeSdName } from "./paths.ts";
 import { mediatorFamiliesOf } from "./specification.ts";
-import { checkKeys, choiceOf, invalid, isMapping, mustBe, wholeNumber } from "./validation.ts";
 import { byTrial, participantMeans } from "./variables.ts";
 
 const MOST_ROWS = 5_000_000;
 /** The SD of participants' mean exposures, beside 1 within participants. */
 const EXPOSURE_SD = 0.5;
-const DISPERSIONS = { sigma: 1, shape: 4, precision: 10 };
+const DISPERSIONS: Record<string, number> = { sigma: 1, shape: 4, precision: 10 };
 
 /** The design and the true parameters that `simulateMediation` draws from. */
 export interface MediationSimulation {
@@ -41,27 +49,29 @@ export interface SimulatedMediation {
   truth: Record<string, number>;
 }
 
-const KEYS: (keyof MediationSimulation)[] = [
-  "participants",
-  "trials",
-  "seed",
-  "exposure",
-  "mediators",
-  "mediatorFamily",
-  "outcomeFamily",
-  "categories",
-  "parameters",
-];
+const rules: OptionRules<MediationSimulation> = {
+  participants: is.wholeNumber(2, MOST_ROWS / 2),
+  trials: is.wholeNumber(2),
+  seed: is.seed,
+  exposure: is.text,
+  mediators: is.wholeNumber(1, 2),
+  mediatorFamily: listRule,
+  outcomeFamily: is.text,
+  categories: is.wholeNumber(2, 100),
+  parameters: is.mappingOf(is.number),
+};
+
+const invalid = (message: string) => new OckhamError("invalid-option", message);
 
 function parametersOf(
   { equations, arrows }: Diagram,
   families: ResponseFamily[],
   categories: number,
-  given: unknown = {},
+  given: Readonly<Record<string, number>> = {},
 ): Map<string, number> {
   const values = new Map<string, number>();
   for (const [e, letter] of equations.entries()) {
-    const { dispersion, link } = FAMILY_FACTS[families[e]];
+    const [dispersion, link] = [dispersionName(families[e]), linkFor(families[e])];
     values.set(`intercept${letter}`, 0).set(`${letter}.w`, 0).set(`sd${letter}`, 0.5);
     if (dispersion)
       values.set(`${dispersion}${letter}`, dispersion === "sigma" && link === "log" ? 0.4 : DISPERSIONS[dispersion]);
@@ -73,13 +83,11 @@ function parametersOf(
     values.set(`${name}Moderation`, 0).set(slopeSdName(name), 0);
   }
   for (const { name } of correlationsOf(arrows.map((arrow) => arrow.name))) values.set(name, 0);
-  if (!isMapping(given)) throw mustBe("parameters", "a mapping of names to numbers", given);
   for (const [name, value] of Object.entries(given)) {
     if (!values.has(name))
       throw invalid(`This model has no parameter ${quoted(name)}. ${suggestion([...values.keys()], name)}`);
-    if (typeof value !== "number" || !Number.isFinite(value)) throw mustBe(name, "a number", value);
-    if (name.startsWith("sd") && value < 0) throw mustBe(name, "0 or more", value);
-    if (/^(sigma|shape|precision)/.test(name) && value <= 0) throw mustBe(name, "above 0", value);
+    if (name.startsWith("sd") && value < 0) throw invalid(`${name} must be 0 or more, not ${value}.`);
+    if (/^(sigma|shape|precision)/.test(name) && value <= 0) throw invalid(`${name} must be above 0, not ${value}.`);
     values.set(name, value);
   }
   return values;
@@ -156,23 +164,16 @@ function trueEffects(diagram: Diagram, values: Map<string, number>): [string, nu
 
 /** Draws a data set from the model that `mediate` fits. */
 export function simulateMediation(options: MediationSimulation = {}): SimulatedMediation {
-  checkKeys("simulateMediation", options, KEYS);
-  const participants = wholeNumber("participants", options.participants ?? 40, 2, MOST_ROWS / 2);
-  const trials = wholeNumber("trials", options.trials ?? 20, 2, Math.floor(MOST_ROWS / participants));
-  const seed = wholeNumber("seed", options.seed ?? 1, 0, Number.MAX_SAFE_INTEGER);
+  checkOptions(options, rules);
+  const { participants = 40, trials = 20, seed = 1, mediators = 1, categories = 5 } = options;
+  checkValue("trials", trials, is.wholeNumber(2, Math.floor(MOST_ROWS / participants)));
   const binary = choiceOf("exposure", options.exposure ?? "normal", ["normal", "binary"]) === "binary";
-  const mediators = wholeNumber("mediators", options.mediators ?? 1, 1, 2);
   const families = [
     ...mediatorFamiliesOf(options.mediatorFamily, mediators),
-    choiceOf("The outcome's family", options.outcomeFamily ?? "gaussian", OUTCOME_FAMILIES),
+    choiceOf("outcomeFamily", options.outcomeFamily ?? "gaussian", OUTCOME_FAMILIES),
   ];
   const diagram = diagramOf(families.slice(0, -1));
-  const values = parametersOf(
-    diagram,
-    families,
-    wholeNumber("categories", options.categories ?? 5, 2, 100),
-    options.parameters,
-  );
+  const values = parametersOf(diagram, families, categories, options.parameters);
   const value = (name: string) => values.get(name) ?? 0;
   const thresholds = [...values.keys()].filter((name) => name.startsWith("threshold")).map(value);
   if (thresholds.some((cut, k) => cut <= thresholds[k - 1])) throw invalid("The thresholds must increase.");
@@ -204,7 +205,7 @@ export function simulateMediation(options: MediationSimulation = {}): SimulatedM
       const response = drawResponse(
         families[e],
         eta,
-        value(`${FAMILY_FACTS[families[e]].dispersion}${letter}`),
+        value(`${dispersionName(families[e])}${letter}`),
         thresholds,
         draw,
       );

@@ -1,64 +1,22 @@
 /** Turns the options of a run into checked settings, and a full specification of each candidate. */
 import { OckhamError } from "@ockham/core-wasm";
+import { MOST_MODELS } from "../bayes/comparison.ts";
+import { type SamplingSettings, samplingSettings } from "../bayes/options.ts";
+import { checkOptions, checkValue, invalidOption, is } from "../options.ts";
 import { foldCase, quoted } from "../wording.ts";
 import { MEDIATOR_FAMILIES, type MediatorFamily, OUTCOME_FAMILIES, type OutcomeFamily } from "./families.ts";
-import type { MediationOptions, MediationStructure } from "./options.ts";
-import { type Diagram, diagramOf, letterOf } from "./paths.ts";
 import {
-  checkKeys,
   choiceOf,
-  columnName,
-  flagOf,
-  invalid,
-  isMapping,
-  listOf,
-  mustBe,
-  numbersOf,
-  wholeNumber,
-} from "./validation.ts";
+  itemsOf,
+  type List,
+  type MediationOptions,
+  type MediationStructure,
+  mediationRules,
+  structureRules,
+} from "./options.ts";
+import { type Diagram, diagramOf, letterOf } from "./paths.ts";
 
-const MOST_CANDIDATES = 50;
-const MOST_CHAINS = 64;
-const MOST_DRAWS = 100_000;
 const MOST_MODERATOR_VALUES = 100;
-
-const STRUCTURE_KEYS: (keyof MediationStructure)[] = [
-  "mediator",
-  "outcome",
-  "mediatorFamily",
-  "outcomeFamily",
-  "outcomeLevels",
-  "slopes",
-  "independentSlopes",
-  "covariates",
-  "mediatorCovariates",
-  "outcomeCovariates",
-  "moderator",
-  "moderates",
-  "at",
-  "priors",
-  "prior",
-];
-
-const RUN_KEYS: (keyof MediationOptions)[] = [
-  "participant",
-  "trial",
-  "x",
-  "candidates",
-  "incomplete",
-  "quality",
-  "chains",
-  "draws",
-  "seed",
-  "level",
-  "contrast",
-  "insist",
-  "keepDraws",
-  "onProgress",
-  "workers",
-  "signal",
-  "createWorker",
-];
 
 /** A candidate, with nothing left to a default. */
 export interface MediationSpecification {
@@ -85,72 +43,51 @@ export interface Candidate {
   specification: MediationSpecification;
 }
 
-export interface Settings {
+export interface Settings extends SamplingSettings {
   participant: string;
   trial: string;
   incomplete: "refuse" | "drop";
   quality: string | null;
-  chains: number;
-  draws: number;
-  seed: number;
-  level: number;
   contrast: number[] | null;
-  insist: boolean;
-  keepDraws: boolean;
 }
 
 export function settingsOf(options: MediationOptions): Settings {
-  if (!isMapping(options))
-    throw invalid("Name the columns: mediate(data, { participant, trial, x, mediator, outcome }).");
-  checkKeys("mediate", options, [...STRUCTURE_KEYS, ...RUN_KEYS]);
-  const { quality, level = 0.95, contrast } = options;
-  if (typeof level !== "number" || !(level > 0 && level < 1))
-    throw mustBe("level", "between 0 and 1, such as 0.95", level);
-  if (contrast !== undefined && (numbersOf("contrast", contrast).length !== 2 || contrast[0] === contrast[1])) {
-    throw invalid("contrast must be two different values of the exposure, such as 0,1.");
+  checkOptions(options, mediationRules);
+  const { quality = null, contrast, incomplete = quality === null ? "refuse" : "drop" } = options;
+  if (contrast !== undefined && (contrast.length !== 2 || contrast[0] === contrast[1])) {
+    throw invalidOption("contrast", "must be two different values of the exposure, such as 0,1.");
   }
   return {
-    participant: columnName("participant", options.participant),
-    trial: columnName("trial", options.trial),
-    incomplete: choiceOf("incomplete", options.incomplete ?? (quality === undefined ? "refuse" : "drop"), [
-      "refuse",
-      "drop",
-    ]),
-    quality: quality === undefined ? null : columnName("quality", quality),
-    chains: wholeNumber("chains", options.chains ?? 4, 1, MOST_CHAINS),
-    draws: wholeNumber("draws", options.draws ?? 1000, 10, MOST_DRAWS),
-    seed: wholeNumber("seed", options.seed ?? 1, 0, Number.MAX_SAFE_INTEGER),
-    level,
+    ...samplingSettings(options),
+    participant: checkValue("participant", options.participant, is.column),
+    trial: checkValue("trial", options.trial, is.column),
+    incomplete: choiceOf("incomplete", incomplete, ["refuse", "drop"]),
+    quality,
     contrast: contrast ? [...contrast] : null,
-    insist: flagOf("insist", options.insist),
-    keepDraws: flagOf("keepDraws", options.keepDraws),
   };
 }
 
 export function candidatesOf(options: MediationOptions): Candidate[] {
   const { candidates } = options;
-  const x = columnName("x", options.x);
+  const x = checkValue("x", options.x, is.column);
   if (candidates === undefined) return [{ name: "model", specification: specify(x, options) }];
-  if (!Array.isArray(candidates) || candidates.length === 0)
-    throw mustBe("candidates", "a list of one or more models", candidates);
-  if (candidates.length > MOST_CANDIDATES) {
-    throw new OckhamError(
-      "too-large",
-      `Fit at most ${MOST_CANDIDATES} candidates in one run, not ${candidates.length}.`,
-    );
+  if (candidates.length === 0) throw invalidOption("candidates", "must list one or more models.");
+  if (candidates.length > MOST_MODELS) {
+    throw new OckhamError("too-large", `Fit at most ${MOST_MODELS} candidates in one run, not ${candidates.length}.`);
   }
-  return candidates.map((candidate: unknown, i) => {
-    const name = isMapping(candidate) ? candidate.name : undefined;
-    if (typeof name !== "string" || name.trim() === "") throw invalid(`Candidate ${i + 1} needs a name.`);
+  return candidates.map(({ name, ...given }, i) => {
+    if (typeof name !== "string" || name.trim() === "") {
+      throw new OckhamError("invalid-option", `Candidate ${i + 1} needs a name.`);
+    }
     if (candidates.slice(0, i).some((earlier) => earlier.name === name)) {
-      throw invalid(`Two candidates are named ${quoted(name)}. Give each its own name.`);
+      throw new OckhamError("invalid-option", `Two candidates are named ${quoted(name)}. Give each its own name.`);
     }
     const own: MediationStructure = Object.fromEntries(
-      Object.entries(candidate as object).filter(([, value]) => value !== undefined),
+      Object.entries(given).filter(([, value]) => value !== undefined),
     );
-    checkKeys(`The candidate ${quoted(name)}`, own, ["name", ...STRUCTURE_KEYS]);
     return inCandidate(name, () => {
-      const prior = { ...priorTexts(options.prior), ...priorTexts(own.prior) };
+      checkOptions(own, structureRules);
+      const prior = { ...options.prior, ...own.prior };
       const unmoderated = own.moderator === null ? { moderates: undefined, at: undefined } : {};
       return { name, specification: specify(x, { ...options, ...unmoderated, ...own, prior }) };
     });
@@ -189,58 +126,52 @@ export function mediationColumns(options: MediationOptions): string[] {
 }
 
 /** One family for each of `count` mediators. */
-export function mediatorFamiliesOf(given: unknown, count: number): MediatorFamily[] {
-  const families = listOf("mediatorFamily", given ?? "gaussian").map((family) =>
-    choiceOf("A mediator's family", family, MEDIATOR_FAMILIES),
-  );
+export function mediatorFamiliesOf(given: List | undefined, count: number): MediatorFamily[] {
+  const families = itemsOf(given ?? "gaussian").map((family) => choiceOf("mediatorFamily", family, MEDIATOR_FAMILIES));
   if (families.length === 1) return new Array(count).fill(families[0]);
-  if (families.length !== count) throw invalid("Give one mediator family for all mediators, or one for each.");
+  if (families.length !== count)
+    throw invalidOption("mediatorFamily", "must be one for all mediators, or one for each.");
   return families;
 }
 
 function specify(x: string, structure: MediationStructure): MediationSpecification {
-  const mediators = listOf("mediator", structure.mediator);
-  if (mediators.length < 1 || mediators.length > 2) throw invalid("Name one mediator, or two that act in series.");
+  const { moderator = null, moderates, at } = structure;
+  const mediators = itemsOf(structure.mediator);
+  if (mediators.length < 1 || mediators.length > 2)
+    throw invalidOption("mediator", "must name one column, or two that act in series.");
   const mediatorFamilies = mediatorFamiliesOf(structure.mediatorFamily, mediators.length);
   const diagram = diagramOf(mediatorFamilies);
-  const covariates = listOf("covariates", structure.covariates);
-  const moderator = structure.moderator == null ? null : columnName("moderator", structure.moderator);
-  if (moderator === null && (structure.moderates !== undefined || structure.at !== undefined)) {
-    throw invalid("moderates and at need a moderator. Name its column.");
+  const covariates = itemsOf(structure.covariates);
+  if (moderator === null && (moderates !== undefined || at !== undefined)) {
+    throw invalidOption(at ? "at" : "moderates", "needs a moderator. Name its column.");
   }
-  const at = structure.at === undefined ? null : numbersOf("at", structure.at);
-  if (at) wholeNumber("The number of values in at", at.length, 1, MOST_MODERATOR_VALUES);
+  if (at && (at.length === 0 || at.length > MOST_MODERATOR_VALUES)) {
+    throw invalidOption("at", `must have from 1 to ${MOST_MODERATOR_VALUES} values.`);
+  }
   return {
     x,
     mediators,
-    outcome: columnName("outcome", structure.outcome),
+    outcome: checkValue("outcome", structure.outcome as string, is.column),
     mediatorFamilies,
-    outcomeFamily: choiceOf("The outcome's family", structure.outcomeFamily ?? "gaussian", OUTCOME_FAMILIES),
-    outcomeLevels: listOf("outcomeLevels", structure.outcomeLevels),
+    outcomeFamily: choiceOf("outcomeFamily", structure.outcomeFamily ?? "gaussian", OUTCOME_FAMILIES),
+    outcomeLevels: itemsOf(structure.outcomeLevels),
     slopes: arrowsNamed("slopes", structure.slopes, diagram),
-    independentSlopes: flagOf("independentSlopes", structure.independentSlopes),
-    mediatorCovariates: [...covariates, ...listOf("mediatorCovariates", structure.mediatorCovariates)],
-    outcomeCovariates: [...covariates, ...listOf("outcomeCovariates", structure.outcomeCovariates)],
+    independentSlopes: structure.independentSlopes ?? false,
+    mediatorCovariates: [...covariates, ...itemsOf(structure.mediatorCovariates)],
+    outcomeCovariates: [...covariates, ...itemsOf(structure.outcomeCovariates)],
     moderator,
-    moderates: moderator === null ? [] : arrowsNamed("moderates", structure.moderates ?? "a", diagram),
-    at,
+    moderates: moderator === null ? [] : arrowsNamed("moderates", moderates ?? "a", diagram),
+    at: at ? [...at] : null,
     priors: choiceOf("priors", structure.priors ?? "scaled", ["scaled", "unit"]),
-    prior: priorTexts(structure.prior),
+    prior: { ...structure.prior },
   };
 }
 
 /** The arrows that a list names, in the diagram's order. In a serial model, a stands for a1 and a2, and b likewise. */
-function arrowsNamed(option: string, list: unknown, { arrows }: Diagram): string[] {
+function arrowsNamed(option: string, list: List | undefined, { arrows }: Diagram): string[] {
   const choices = [...new Set(arrows.flatMap(({ name }) => [letterOf(name)[0], letterOf(name)])), "none"];
-  const letters = listOf(option, list).map((item) =>
-    choiceOf(`Each of ${option}`, foldCase(item).replace(/^c(['′’]|prime)$/, "c"), choices),
+  const letters = itemsOf(list).map((item) =>
+    choiceOf(option, foldCase(item).replace(/^c(['′’]|prime)$/, "c"), choices),
   );
   return arrows.map(({ name }) => name).filter((name) => letters.some((letter) => letterOf(name).startsWith(letter)));
-}
-
-function priorTexts(prior: unknown = {}): Record<string, string> {
-  if (!isMapping(prior) || Object.values(prior).some((text) => typeof text !== "string")) {
-    throw invalid('prior must pair names with distributions, such as { aWithin: "normal(0, 0.5)" }.');
-  }
-  return { ...prior } as Record<string, string>;
 }

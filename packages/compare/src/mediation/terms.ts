@@ -3,8 +3,9 @@ import { columnSpan, logs, OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { formatList } from "../report/format.ts";
 import { listed } from "../wording.ts";
-import { FAMILY_FACTS } from "./families.ts";
-import { byTrial, type Response, split } from "./variables.ts";
+import { descriptorOf, linkFor } from "./families.ts";
+import type { Response } from "./response.ts";
+import { byTrial, split } from "./variables.ts";
 
 export interface Term {
   /** Its coefficient's name. */
@@ -23,6 +24,10 @@ export function covariateTerm(name: string, values: Float64Array, starts: Int32A
   return parts.within ? { name, level: "within", values } : { name, level: "between", values: parts.means };
 }
 
+export function trialValues({ level, values }: Term, starts: Int32Array): Float64Array {
+  return level === "within" ? values : byTrial(values, starts);
+}
+
 function independent(columns: Float64Array[]): Set<number> {
   const blocks = columns.map((values, column) => ({ values, column }));
   return new Set(columnSpan({ names: columns.map(() => ""), blocks }, columns[0].length).independent);
@@ -30,7 +35,7 @@ function independent(columns: Float64Array[]): Set<number> {
 
 /** The terms that do not follow from those before them. The rest are named in a note, but a within path is refused. */
 export function withoutAliased(terms: Term[], response: Response, starts: Int32Array, notes: Note[]): Term[] {
-  const kept = independent(terms.map(({ level, values }) => (level === "within" ? values : byTrial(values, starts))));
+  const kept = independent(terms.map((term) => trialValues(term, starts)));
   const aliased = terms.filter((_, t) => !kept.has(t));
   const path = aliased.find(({ source }) => source !== undefined);
   if (path) {
@@ -50,8 +55,8 @@ export function withoutAliased(terms: Term[], response: Response, starts: Int32A
 /** A continuous response with no noise within participants has a density that grows without bound. */
 export function checkResidualVariation(terms: Term[], response: Response, starts: Int32Array): void {
   const { name, family, values } = response;
-  const { discrete, link } = FAMILY_FACTS[family];
-  if (discrete) return;
+  if (!descriptorOf(family).density) return;
+  const link = linkFor(family);
   const linked =
     link === "identity" ? values : logs(link === "log" ? values : values.map((value) => value / (1 - value)));
   const { within } = split(linked, starts);

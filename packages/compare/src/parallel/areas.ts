@@ -1,5 +1,6 @@
 /** The modules whose exported functions a worker can run. Each loads when it is first asked for. */
 export const areas = {
+  bayes: () => import("../bayes/tasks.ts"),
   bootstrap: () => import("../inference/bootstrap/tasks.ts"),
   comparison: () => import("../comparison/tasks.ts"),
   loo: () => import("../loo/tasks.ts"),

@@ -12,10 +12,7 @@ export function newFamilySpecification(name: FamilyName, link: LinkName, categor
 }
 
 export function addZeroPart(specification: FamilySpecification, matrix: BlockMatrix, hurdle: bool): void {
-  const dense = Matrix.zeros(matrix.rows, matrix.columns);
-  const identity = Matrix.identity(matrix.columns);
-  for (let j = 0; j < matrix.columns; j++) matrix.addTimes(dense.column(j), 1, identity.column(j));
-  specification.zeroMatrix = dense;
+  specification.zeroMatrix = matrix.dense();
   specification.hurdle = hurdle;
 }
 

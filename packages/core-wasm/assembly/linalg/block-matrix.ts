@@ -137,6 +137,14 @@ export class BlockMatrix {
     }
   }
 
+  /** A new matrix with every entry written out. */
+  dense(): Matrix {
+    const result = Matrix.zeros(this.rows, this.columns);
+    const identity = Matrix.identity(this.columns);
+    for (let j = 0; j < this.columns; j++) this.addTimes(result.column(j), 1, identity.column(j));
+    return result;
+  }
+
   /** out = Xᵀy */
   transposeTimes(out: Vector, y: Vector): Vector {
     this.addTransposeTimes(out.clear(), y, 0);

@@ -1,48 +1,69 @@
-/** What the loader calls in order to sample a mediation model and to assess its draws. */
+/** What the loader calls in order to sample a formula or a mediation model, and to assess the draws. */
+import { Family } from "../families/family";
+import { FamilySpecification } from "../families/specification";
+import { BlockMatrix } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
+import { RandomTerm } from "../mixed/factor";
+import { Structure } from "../mixed/structure";
 import { Random } from "../random/random";
 import { whitenedAt } from "./ascent";
 import { Chain } from "./chain";
-import { Equation, Priors } from "./mediation/equation";
-import { Fitted } from "./mediation/fitted";
+import { Posterior } from "./density";
+import { Fitted } from "./fitted";
+import { GaussianPosterior } from "./formula/gaussian";
+import { GeneralizedPosterior } from "./formula/generalized";
+import { FormulaPosterior } from "./formula/posterior";
+import { Equation } from "./mediation/equation";
 import { Intervention, naturalEffects } from "./mediation/natural";
-import { pointwiseRecords } from "./mediation/pointwise";
-import { Posterior } from "./mediation/posterior";
+import { MediationPosterior } from "./mediation/posterior";
+import { pointwiseRecords } from "./pointwise";
+import { Priors } from "./priors";
+import { isNormal, Regression } from "./regression";
 
 export { diagnoseDraws, summarizeDraws } from "./diagnostics";
+export { integratedLikelihoods } from "./integration";
 
 export function newStream(seed: f64, stream: f64, index: f64): Random {
   return new Random(<u64>seed, <u64>stream, <u64>index);
 }
 
-export function newEquation(
-  family: i32,
-  auxiliaries: i32,
-  response: Vector,
-  starts: Indices,
-  between: Vector,
-  within: Vector,
-  slopes: Indices,
-): Equation {
-  const participants = starts.length - 1;
-  return new Equation(
-    family,
-    auxiliaries,
-    response,
-    starts,
-    columnsOf(between, participants),
-    columnsOf(within, response.length),
-    slopes,
-  );
+export function newRegression(
+  specification: FamilySpecification,
+  outcome: Vector,
+  weights: Vector | null,
+  offset: Vector | null,
+  fixed: BlockMatrix,
+  terms: RandomTerm[],
+): Regression {
+  return new Regression(specification, outcome, weights, offset, fixed.dense(), terms);
 }
 
-export function newPriors(means: Vector, sds: Vector, interceptAtMeans: bool, scales: Vector): Priors {
-  return new Priors(means, sds, interceptAtMeans, columnsOf(scales, 3));
+export function newEquation(regression: Regression, between: i32, slopes: Indices): Equation {
+  return new Equation(regression, between, slopes);
 }
 
-export function newPosterior(equations: Indices, priors: Indices, lkjShape: f64, data: bool): Posterior {
-  return new Posterior(objects<Equation>(equations), objects<Priors>(priors), lkjShape, data);
+export function newPriors(locations: Vector, interceptAtMeans: bool, scales: Vector): Priors {
+  return new Priors(columnsOf(locations, 3), interceptAtMeans, columnsOf(scales, 4));
+}
+
+/** Without `data`, the prior. `unit` is the size of a normal outcome's spread. */
+export function newFormulaPosterior(
+  regression: Regression,
+  structure: Structure,
+  priors: Priors,
+  lkjShapes: Vector,
+  unit: f64,
+  data: bool,
+): Posterior {
+  const linear = isNormal(regression.specification) && !regression.specification.zeroMatrix;
+  if (!data) return new FormulaPosterior(regression, structure, priors, lkjShapes, linear ? unit : 1);
+  if (linear) return new GaussianPosterior(regression, structure, priors, lkjShapes, unit);
+  return new GeneralizedPosterior(regression, structure, priors, lkjShapes);
+}
+
+export function newMediationPosterior(equations: Indices, priors: Indices, lkjShape: f64, data: bool): Posterior {
+  return new MediationPosterior(objects<Equation>(equations), objects<Priors>(priors), lkjShape, data);
 }
 
 export function newChain(posterior: Posterior, random: Random, warmup: i32, acceptance: f64): Chain {
@@ -67,16 +88,26 @@ export function chainStatistics(chain: Chain): Vector {
   return statistics;
 }
 
-export function newFitted(equation: Equation, draws: i32, parameters: Vector, effects: Vector): Fitted {
-  return new Fitted(equation, columnsOf(parameters, draws), columnsOf(effects, draws));
+export function newFitted(regression: Regression, draws: i32, parameters: Vector, effects: Vector): Fitted {
+  return new Fitted(regression, columnsOf(parameters, draws), columnsOf(effects, draws));
 }
 
-export function replicateResponse(fitted: Fitted, random: Random, draw: i32, out: Vector): void {
-  fitted.replicate(random, draw, out);
+export function replicatingFamily(fitted: Fitted): Family {
+  return fitted.regression.familyOf(null);
 }
 
-export function trialRecords(equations: Indices, chains: i32): Vector | null {
-  return pointwiseRecords(objects<Fitted>(equations), chains);
+/** A new outcome for every row at one draw, given the observed predictors. */
+export function replicateOutcome(fitted: Fitted, family: Family, random: Random, draw: i32, out: Vector): void {
+  fitted.moveTo(family, draw).draws(out, fitted.predict(out, draw), random);
+}
+
+/** Each row's draws are adjacent. */
+export function rowLogDensities(fitted: Fitted): Vector {
+  return fitted.logDensities(0, fitted.regression.rows).clone().elements();
+}
+
+export function rowRecords(fitted: Indices, chains: i32): Vector | null {
+  return pointwiseRecords(objects<Fitted>(fitted), chains);
 }
 
 export function simulateNaturalEffects(
@@ -88,10 +119,10 @@ export function simulateNaturalEffects(
   random: Random,
 ): Vector {
   const fitted = objects<Fitted>(equations);
-  const draws = fitted[0].parameters.rows;
+  const draws = fitted[0].draws;
   const intervention = new Intervention(
     sources,
-    columnsOf(participants, fitted[0].equation.participants),
+    columnsOf(participants, fitted[0].regression.terms[0].levels),
     Matrix.over(covariances, covariances.length / draws, draws),
   );
   return naturalEffects(fitted, intervention, pairs, random);

@@ -1,6 +1,13 @@
-/** Runs one chain on a block of equations. */
+/** Runs one chain on a formula's model, or on a block of equations. */
 import { withBayes } from "../binaries/bayes.ts";
-import { type Equation, type EquationBlock, type EquationDraws, type Stream, uploadPosterior } from "./model.ts";
+import {
+  type Regression,
+  type RegressionDraws,
+  type RegressionPriors,
+  type SampledModel,
+  type Stream,
+  uploadPosterior,
+} from "./model.ts";
 
 export interface ChainSettings {
   stream: Stream;
@@ -16,8 +23,8 @@ export interface ChainSettings {
 }
 
 export interface ChainDraws {
-  equations: EquationDraws[];
-  /** The slopes' correlations below the diagonal, row by row; column after column of draws. */
+  regressions: RegressionDraws[];
+  /** A block's correlations below the diagonal, row by row; column after column of draws. */
   correlations: Float64Array;
   /** Counts over all transitions after the warm-up. */
   divergences: number;
@@ -27,36 +34,50 @@ export interface ChainDraws {
   stepSize: number;
 }
 
-/** Room for a block's draws, with its counts at zero. */
-export function emptyDraws({ equations, lkjShape }: EquationBlock, draws: number): ChainDraws {
-  const linked = lkjShape > 0 ? equations.reduce((count, { slopes }) => count + slopes.length, 0) : 0;
-  const room = ({ between, within, auxiliaries, slopes, starts }: Equation) => ({
-    parameters: new Float64Array((between.length + within.length + auxiliaries + 1 + slopes.length) * draws),
-    effects: new Float32Array((starts.length - 1) * (1 + slopes.length) * draws),
-  });
-  const correlations = new Float64Array(((linked * (linked - 1)) / 2) * draws);
-  return { equations: equations.map(room), correlations, divergences: 0, depthLimited: 0, evaluations: 0, stepSize: 0 };
+/** Room for a model's draws, with its counts at zero. */
+export function emptyDraws(model: SampledModel, draws: number): ChainDraws {
+  const formula = "regression" in model;
+  // Every parameter has a prior, but a formula writes a square factor where its priors are for SDs.
+  const room = ({ random }: Regression, { locations, scales }: RegressionPriors) => {
+    let [parameters, effects] = [locations.length + scales.length, 0];
+    for (const { columns, group } of random) {
+      if (formula) parameters += columns.length * (columns.length - 1);
+      effects += columns.length * group.count;
+    }
+    return { parameters: new Float64Array(parameters * draws), effects: new Float32Array(effects * draws) };
+  };
+  const linked = !formula && model.lkjShape > 0 ? model.equations.flatMap(({ slopes }) => slopes).length : 0;
+  return {
+    regressions: formula
+      ? [room(model.regression, model.priors)]
+      : model.equations.map(({ regression }, e) => room(regression, model.priors[e])),
+    correlations: new Float64Array(((linked * (linked - 1)) / 2) * draws),
+    divergences: 0,
+    depthLimited: 0,
+    evaluations: 0,
+    stepSize: 0,
+  };
 }
 
 /** Every array of draws, in the order in which the kernel writes one draw. */
-export function drawArrays({ equations, correlations }: ChainDraws): (Float64Array | Float32Array)[] {
-  return [...equations.flatMap(({ parameters, effects }) => [parameters, effects]), correlations];
+export function drawArrays({ regressions, correlations }: ChainDraws): (Float64Array | Float32Array)[] {
+  return [...regressions.flatMap(({ parameters, effects }) => [parameters, effects]), correlations];
 }
 
 /** `onProgress` hears the share of the chain that is done, after every transition of the warm-up and every draw. */
 export function runChain(
-  block: EquationBlock,
+  model: SampledModel,
   settings: ChainSettings,
   onProgress?: (share: number) => void,
 ): ChainDraws {
   const { warmup, draws, thinning } = settings;
-  const result = emptyDraws(block, draws);
+  const result = emptyDraws(model, draws);
   const arrays = drawArrays(result);
   const total = warmup + draws * thinning;
   return withBayes((heap) => {
     const { exports } = heap;
     const random = exports.newStream(...settings.stream);
-    const posterior = uploadPosterior(heap, block, !settings.priorOnly);
+    const posterior = uploadPosterior(heap, model, !settings.priorOnly);
     const chain = exports.newChain(posterior, random, warmup, settings.acceptance);
     const draw = exports.newVector(arrays.reduce((length, array) => length + array.length / draws, 0));
     for (let done = 1; done <= warmup; done++) {

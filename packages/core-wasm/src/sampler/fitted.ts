@@ -1,18 +1,18 @@
-/** What follows from equations and their draws: PSIS-LOO by trial, replicated responses, and natural effects. */
+/** What follows from regressions and their draws: log-likelihoods, PSIS-LOO by row, replicates, and natural effects. */
 import { type BayesHeap, withBayes } from "../binaries/bayes.ts";
 import { OckhamError } from "../errors.ts";
 import type { Pointer } from "../kernel.ts";
-import { type Equation, type EquationDraws, type Stream, uploadColumns, uploadEquation } from "./model.ts";
+import { type Regression, type RegressionDraws, type Stream, uploadColumns, uploadRegression } from "./model.ts";
 
-export interface FittedEquation extends EquationDraws {
-  equation: Equation;
+export interface FittedRegression extends RegressionDraws {
+  regression: Regression;
   /** The length of each column of draws. */
   draws: number;
 }
 
 /** A change of exposure within participants. Variable 0 is the exposure, and variable e + 1 is equation e's response. */
 export interface Intervention {
-  /** For every within column of every equation, the variable that multiplies it, or −1 where it stands alone. */
+  /** For each equation's fixed columns and then its slopes: the variable that multiplies it, or −1 where it stands alone. */
   sources: number[];
   /** Each participant's centred exposure before and after. */
   low: Float64Array;
@@ -25,51 +25,72 @@ export interface Intervention {
   pairs: number;
 }
 
-function upload(heap: BayesHeap, { equation, draws, parameters, effects }: FittedEquation): Pointer {
-  return heap.exports.newFitted(uploadEquation(heap, equation), draws, heap.vector(parameters), heap.vector(effects));
+function upload(heap: BayesHeap, { regression, draws, parameters, effects }: FittedRegression): Pointer {
+  return heap.exports.newFitted(
+    uploadRegression(heap, regression),
+    draws,
+    heap.vector(parameters),
+    heap.vector(effects),
+  );
 }
 
-function uploadAll(heap: BayesHeap, equations: FittedEquation[]): Pointer {
-  return heap.indices(equations.map((fitted) => upload(heap, fitted)));
+function uploadAll(heap: BayesHeap, all: FittedRegression[]): Pointer {
+  return heap.indices(all.map((fitted) => upload(heap, fitted)));
 }
 
-/** Each trial's PSIS record for all equations jointly, and for the last one given the others' responses. */
-export function trialRecords(
-  equations: FittedEquation[],
-  chains: number,
-): { joint: Float64Array; outcome: Float64Array } {
+/**
+ * Each row's PSIS record for regressions of the same rows jointly. Where there are several, each row's record for the
+ * last one alone follows.
+ */
+export function rowRecords(all: FittedRegression[], chains: number): Float64Array {
   return withBayes((heap) => {
-    const pointer = heap.exports.trialRecords(uploadAll(heap, equations), chains);
-    if (pointer === 0) {
-      const message =
-        "Some draw gives a trial no finite log-likelihood. Look for an extreme value, or use the default priors.";
-      throw new OckhamError("not-finite", message);
-    }
-    const records = heap.viewVector(pointer);
-    return { joint: records.slice(0, records.length / 2), outcome: records.slice(records.length / 2) };
+    const pointer = heap.exports.rowRecords(uploadAll(heap, all), chains);
+    if (pointer !== 0) return heap.readVector(pointer);
+    const message =
+      "Some draw gives a row no finite log-likelihood. Look for an extreme value, or use the default priors.";
+    throw new OckhamError("not-finite", message);
   });
 }
 
-/** Gives `measure` a replicate of the response at each draw. It must not keep the array. */
+/** Each row's log-likelihood, with its draws adjacent. */
+export function rowLogLikelihoods(fitted: FittedRegression): Float64Array {
+  return withBayes((heap) => heap.readVector(heap.exports.rowLogDensities(upload(heap, fitted))));
+}
+
+/**
+ * At each draw of a formula, the log-likelihood of all the rows with the effects of the `inner` terms integrated out.
+ * The work grows with the cube of the number of those effects, so the rows should be one cluster's.
+ */
+export function integratedLogLikelihoods(fitted: FittedRegression, inner: boolean[], stream: Stream): Float64Array {
+  return withBayes((heap) => {
+    const { integratedLikelihoods, newStream } = heap.exports;
+    return heap.readVector(
+      integratedLikelihoods(upload(heap, fitted), heap.indices(inner.map(Number)), newStream(...stream)),
+    );
+  });
+}
+
+/** Gives `measure` a replicate of the outcome at each draw. It must not keep the array. */
 export function measureReplicates<T>(
-  fitted: FittedEquation,
+  fitted: FittedRegression,
   stream: Stream,
-  measure: (response: Float64Array) => T,
+  measure: (outcome: Float64Array) => T,
 ): T[] {
   return withBayes((heap) => {
     const pointer = upload(heap, fitted);
+    const family = heap.exports.replicatingFamily(pointer);
     const random = heap.exports.newStream(...stream);
-    const response = heap.exports.newVector(fitted.equation.response.length);
+    const outcome = heap.exports.newVector(fitted.regression.n);
     return Array.from({ length: fitted.draws }, (_, draw) => {
-      heap.exports.replicateResponse(pointer, random, draw, response);
-      return measure(heap.viewVector(response));
+      heap.exports.replicateOutcome(pointer, family, random, draw, outcome);
+      return measure(heap.viewVector(outcome));
     });
   });
 }
 
 /** Each draw's natural effects on the outcome's scale, averaged over the equations' rows. */
 export function naturalEffects(
-  equations: FittedEquation[],
+  equations: FittedRegression[],
   intervention: Intervention,
   stream: Stream,
 ): { indirect: Float64Array; direct: Float64Array } {

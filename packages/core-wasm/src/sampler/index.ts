@@ -1,11 +1,14 @@
 export { type ChainDraws, type ChainSettings, drawArrays, emptyDraws, runChain } from "./chain.ts";
-export { type FittedEquation, type Intervention, measureReplicates, naturalEffects, trialRecords } from "./fitted.ts";
+export * from "./fitted.ts";
 export type {
   Equation,
   EquationBlock,
-  EquationDraws,
-  EquationPriors,
-  ResponseFamily,
+  FormulaModel,
+  LocationPrior,
+  Regression,
+  RegressionDraws,
+  RegressionPriors,
+  SampledModel,
   ScalePrior,
   Stream,
 } from "./model.ts";

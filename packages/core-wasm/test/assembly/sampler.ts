@@ -3,13 +3,10 @@ import { Matrix } from "../../assembly/linalg/matrix";
 import { Vector } from "../../assembly/linalg/vector";
 import { Random } from "../../assembly/random/random";
 import { Chain } from "../../assembly/sampler/chain";
-import { Density } from "../../assembly/sampler/density";
-import { Fitted } from "../../assembly/sampler/mediation/fitted";
-import { Posterior } from "../../assembly/sampler/mediation/posterior";
+import { Density, Posterior } from "../../assembly/sampler/density";
 import { Whitened } from "../../assembly/sampler/metric";
 
-export * from "../../assembly/memory/exports";
-export * from "../../assembly/sampler/exports";
+export * from "../../assembly/bayes";
 
 export function locate(posterior: Posterior): Vector {
   return posterior.locate();
@@ -21,11 +18,6 @@ export function evaluate(density: Density, position: Vector, gradient: Vector): 
 
 export function drawAt(posterior: Posterior, position: Vector, out: Vector): void {
   posterior.draw(position, new Random(1), out);
-}
-
-export function logDensities(fitted: Fitted, participant: i32, row: i32): Vector {
-  fitted.enter(participant);
-  return fitted.logDensities(row, Vector.zeros(fitted.parameters.rows));
 }
 
 /** x₀ ~ N(3, 10²); x₁ | x₀ ~ N(x₀/10, 0.1²); x₂ is the log of a Gamma(3); x₃ is logistic; x₄ ~ N(−2, 0.05²). */

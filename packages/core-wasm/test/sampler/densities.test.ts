@@ -1,33 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { drawArrays, emptyDraws, withRandom } from "../../src/index.ts";
-import { uploadEquation, uploadPosterior } from "../../src/sampler/model.ts";
+import { drawArrays, emptyDraws, rowDistribution, withRandom } from "../../src/index.ts";
+import { uploadPosterior } from "../../src/sampler/model.ts";
 import { testKernel } from "../harness.ts";
-import { blockOf, etaOf, families, partsOf } from "./blocks.ts";
-import reference from "./fixtures/reference.json";
+import { blockOf, etaOf, families, formulaOf, partsOf } from "./blocks.ts";
 
 const kernel = await testKernel("sampler");
-
-/** log p(y) at each of `etas`, from the routine that PSIS uses. */
-function logDensities(heap, family, y, auxiliary, etas) {
-  const one = Float64Array.of(1);
-  const equation = {
-    family,
-    auxiliaries: auxiliary.length,
-    response: Float64Array.of(y),
-    starts: Int32Array.of(0, 1),
-    between: [one],
-    within: [],
-    slopes: [],
-  };
-  const parameters = heap.vector([...etas, ...auxiliary.flatMap((value) => etas.map(() => value))]);
-  const fitted = heap.exports.newFitted(
-    uploadEquation(heap, equation),
-    etas.length,
-    parameters,
-    heap.vector(etas.map(() => 0)),
-  );
-  return heap.readVector(heap.exports.logDensities(fitted, 0, 0));
-}
 
 /** Runs `work` on a posterior's density, at points scattered about its mode. */
 function withDensity(block, data, work) {
@@ -47,17 +24,12 @@ function withDensity(block, data, work) {
       heap.exports.drawAt(posterior, heap.vector(x), draw);
       return heap.readVector(draw);
     };
-    work({ heap, points, evaluate, drawAt });
+    work({ points, evaluate, drawAt });
   });
 }
 
 const STEP = 1e-5;
 const moved = (x, i, step) => x.map((value, k) => (k === i ? value + step : value));
-
-test.each(reference.densities)("the $family log density of $y agrees with R's", ({ family, y, auxiliary, log }) => {
-  const got = kernel.scope((heap) => logDensities(heap, family, y, auxiliary, reference.eta));
-  for (const [s, want] of log.entries()) expect(Math.abs(got[s] - want)).toBeLessThan(1e-10 * (1 + Math.abs(want)));
-});
 
 describe("the gradient agrees with differences", () => {
   const cases = families.flatMap((family) => [
@@ -76,7 +48,12 @@ describe("the gradient agrees with differences", () => {
       true,
     ],
     [`the prior of ${family}`, blockOf([[family, [0, 1]]], 2), false],
+    [`a ${family} formula`, formulaOf(family), true],
+    [`the prior of a ${family} formula`, formulaOf(family), false],
   ]);
+  const matrix = { names: [""], blocks: [{ values: null, column: 0 }] };
+  for (const kind of ["zero", "hurdle"])
+    cases.push([`a formula with a ${kind} part`, formulaOf("negative-binomial", { zero: { kind, matrix } }), true]);
   test.each(cases)("%s", (_, block, data) => {
     withDensity(block, data, ({ points, evaluate }) => {
       for (const x of points) {
@@ -110,25 +87,23 @@ const sum = (values) => values.reduce((a, b) => a + b, 0);
 const logNormal = (x, mean, sd) => -0.5 * ((x - mean) / sd) ** 2 - Math.log(sd);
 
 /** The posterior of `blockOf` in the model's own parameters, up to a constant. */
-function plainLogPosterior(heap, block, draw) {
+function plainLogPosterior(block, draw) {
   const { equations, correlations } = partsOf(block, draw);
   let total = 0;
   for (const [e, equation] of block.equations.entries()) {
-    const { family, response } = equation;
+    const { family, outcome } = equation.regression;
     const { coefficients, auxiliary, sds, effects } = equations[e];
     const normal = [...coefficients, ...(family === "ordinal" ? auxiliary : [])];
     total += sum(
-      normal.map((value, c) => logNormal(value, block.priors[e].normals[c].mean, block.priors[e].normals[c].sd)),
+      normal.map((value, c) => logNormal(value, block.priors[e].locations[c].mean, block.priors[e].locations[c].scale)),
     );
     total += sum([...sds, ...(/gaussian|lognormal/.test(family) ? auxiliary : [])].map((sd) => logNormal(sd, 0, 0.8)));
-    if (/gamma|beta|negative/.test(family)) total -= 0.5 * auxiliary[0];
+    if (/gamma|beta/.test(family)) total -= 0.5 * auxiliary[0];
+    // The negative binomial's parameter is 1/θ.
+    if (family === "negative-binomial") total -= 0.5 / auxiliary[0] + 2 * Math.log(auxiliary[0]);
     total += sum(effects.map(([intercept]) => logNormal(intercept, 0, sds[0])));
-    total += sum(
-      Array.from(
-        response,
-        (y, row) => logDensities(heap, family, y, auxiliary, [etaOf(equation, equations[e], row)])[0],
-      ),
-    );
+    const etas = outcome.map((_, row) => etaOf(equation, equations[e], row));
+    total += sum(rowDistribution(equation.regression, auxiliary).logDensities(outcome, etas));
   }
   const sds = equations.flatMap((equation) => equation.sds.slice(1));
   const below = (i, k) => correlations[(i * (i - 1)) / 2 + k];
@@ -152,7 +127,7 @@ test.each(families)(
       ],
       2.5,
     );
-    withDensity(block, true, ({ heap, points, evaluate, drawAt }) => {
+    withDensity(block, true, ({ points, evaluate, drawAt }) => {
       // Five participants leave a sixth, empty lane, whose coordinates are standard normal and reach no draw.
       const isSpare = (x, i) => x.length - i <= 6 * 7 && (x.length - i) % 6 === 1;
       const free = (x) => {
@@ -168,9 +143,7 @@ test.each(families)(
             return up.map((value, k) => (value - down[k]) / (2 * STEP));
           });
         const spare = sum(Array.from(x, (z, i) => (isSpare(x, i) ? -0.5 * z * z : 0)));
-        return (
-          evaluate(x).value - spare - plainLogPosterior(heap, block, drawAt(x)) - eliminate(jacobian).logDeterminant
-        );
+        return evaluate(x).value - spare - plainLogPosterior(block, drawAt(x)) - eliminate(jacobian).logDeterminant;
       });
       expect(gaps).toEqual(gaps.map(() => expect.closeTo(gaps[0], 5)));
     });

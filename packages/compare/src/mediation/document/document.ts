@@ -1,16 +1,20 @@
 /** A mediation analysis as a document. */
+import { looComparisonOf } from "../../bayes/comparison.ts";
+import { checkPlots, checksTable } from "../../bayes/document/checks.ts";
+import { densityPlot, tracePlot } from "../../bayes/document/plots.ts";
+import { convergenceTable } from "../../bayes/document/tables.ts";
 import type { LooComparison } from "../../loo/comparison.ts";
 import { looBlocks } from "../../loo/document.ts";
 import { looParagraph } from "../../loo/paragraph.ts";
+import { checkOptions, is } from "../../options.ts";
 import { noteBlocks } from "../../report/blocks.ts";
 import type { Block, Document, Text } from "../../report/document.ts";
 import { counted } from "../../wording.ts";
 import type { MediationFit, MediationResult } from "../result.ts";
-import { checkPlots, checksTable } from "./checks.ts";
-import { conditionalTable, effectsTable, naturalTable, parametersTable, participantsTable } from "./estimates.ts";
-import { candidatesTable, conclusionsTable, convergenceTable, droppedTable, sharesTable } from "./overview.ts";
+import { conditionalTable, effectsTable, fitParametersTable, naturalTable, participantsTable } from "./estimates.ts";
+import { candidatesTable, conclusionsTable, droppedTable, sharesTable } from "./overview.ts";
 import { conclusionParagraph, fitParagraph, methodParagraph } from "./paragraphs.ts";
-import { candidatesPlot, participantsPlot, posteriorPlot, tracePlot } from "./plots.ts";
+import { candidatesPlot, participantsPlot } from "./plots.ts";
 
 /** What a mediation report includes. */
 export interface MediationDocumentOptions {
@@ -20,21 +24,6 @@ export interface MediationDocumentOptions {
 
 const heading = (text: string): Block => ({ kind: "heading", text });
 const paragraph = (text: Text): Block => ({ kind: "paragraph", text });
-
-/** The fits that have effects, in the form that PSIS-LOO's own tables take. */
-function looComparison(shown: MediationFit[], { comparison, n }: MediationResult): LooComparison {
-  const alone = { elpdDiff: 0, seDiff: 0, stackingWeight: 1 };
-  const models = shown.map(({ name, loo }, i) => ({ ...loo, name, ...(comparison?.models[i] ?? alone) }));
-  return {
-    observations: n,
-    reference: Math.max(
-      0,
-      models.findIndex(({ name }) => name === comparison?.reference),
-    ),
-    models,
-    notes: [],
-  };
-}
 
 function predictionBlocks(shown: MediationFit[], loo: LooComparison): Block[] {
   const [totals, ...details] = looBlocks(loo);
@@ -46,23 +35,24 @@ function fitBlocks(fit: MediationFit, suffix: string, { participants }: Mediatio
     ...naturalTable(fit),
     ...effectsTable(fit),
     ...conditionalTable(fit),
-    ...posteriorPlot(fit, suffix),
+    ...densityPlot(fit.plots, "The posteriors of the paths and effects.", suffix),
     ...(participants ? participantsTable(fit) : []),
     ...participantsPlot(fit, suffix),
-    parametersTable(fit),
-    tracePlot(fit, suffix),
-    checksTable(fit),
-    ...checkPlots(fit, suffix),
+    fitParametersTable(fit),
+    tracePlot(fit.plots, "the within paths", suffix),
+    checksTable(fit.checks, fit.specification.outcomeFamily === "ordinal" ? fit.specification.outcome : null),
+    ...checkPlots(fit.checks, "trials", suffix),
   ];
 }
 
 /** The report on a result of `mediate` or `compareMediations`. */
 export function mediationDocument(result: MediationResult, options: MediationDocumentOptions = {}): Document {
+  checkOptions(options, { participants: is.flag });
   const { models, comparison, n, participants } = result;
   const { x, mediators, outcome } = models[0].specification;
   const several = models.length > 1;
   const shown = models.filter(({ effects }) => effects !== null);
-  const loo = shown.length > 0 ? looComparison(shown, result) : null;
+  const loo = shown.length > 0 ? looComparisonOf(shown, comparison) : null;
   const prediction = loo ? predictionBlocks(shown, loo) : [];
   return {
     title: `Multilevel mediation, ${[x, ...mediators, outcome].join(" → ")}: ${counted(n, "trial")} from ${counted(participants, "participant")}`,

@@ -1,23 +1,15 @@
 /** The tables of one candidate's effects and parameters. */
-import type { Cell, TableBlock, TableColumn } from "../../report/document.ts";
-import { formatNumber, levelText } from "../../report/format.ts";
+import { parametersTable, summaryCells, summaryColumns } from "../../bayes/document/tables.ts";
+import type { Cell, TableBlock } from "../../report/document.ts";
+import { formatNumber } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
-import { FAMILY_FACTS } from "../families.ts";
+import { linkFor } from "../families.ts";
 import { diagramOf } from "../paths.ts";
 import type { MediationFit, PosteriorSummary } from "../result.ts";
 import { contrastText, effectLabels, outcomeUnit, valueText } from "./wording.ts";
 
 const MOST_PARTICIPANTS = 200;
 const PD = "pd is the probability of direction: that the effect has the sign of its median.";
-
-function summaryColumns(level: number): TableColumn[] {
-  const labels = ["Mean", "SD", `${levelText(level)} lower`, "upper"];
-  return [...labels.map((label) => ({ label, format: "estimate" as const })), { label: "pd", format: "p" }];
-}
-
-function summaryCells({ mean, sd, lower, upper, pDirection }: PosteriorSummary): Cell[] {
-  return [mean, sd, lower, upper, pDirection];
-}
 
 function table(
   caption: string,
@@ -58,7 +50,7 @@ export function effectsTable(fit: MediationFit): TableBlock[] {
       effects?.[name + where],
     ]),
   );
-  const links = [...mediatorFamilies, outcomeFamily].map((family) => FAMILY_FACTS[family].link).join(", ");
+  const links = [...mediatorFamilies, outcomeFamily].map(linkFor).join(", ");
   const remarks = [
     ...(scale === "link"
       ? [
@@ -91,32 +83,11 @@ export function conditionalTable(fit: MediationFit): TableBlock[] {
   return table(`Within-participant effects by ${moderator}`, [moderator, "Effect"], level, rows, footnote);
 }
 
-export function parametersTable({ parameters, priors, convergence, level }: MediationFit): TableBlock {
-  const estimates = new Map(parameters?.map((parameter) => [parameter.name, parameter]));
-  const stated = new Map(priors.map(({ parameter, prior }) => [parameter, prior]));
+export function fitParametersTable({ parameters, priors, convergence, level }: MediationFit): TableBlock {
   // Thresholds and correlations have one prior for all.
-  const priorOf = (name: string) =>
-    stated.get(name) ?? stated.get(name.startsWith("cor") ? "correlations" : "thresholds") ?? null;
-  const rows = convergence.quantities.flatMap(({ name, rhat, essBulk, essTail }) => {
-    const estimate = estimates.get(name);
-    const diagnostics = [Math.min(rhat, 100), essBulk, essTail];
-    if (!parameters) return [[name, ...diagnostics]];
-    return estimate ? [[name, ...summaryCells(estimate).slice(0, -1), ...diagnostics, priorOf(name)]] : [];
-  });
-  const diagnostics: TableColumn[] = [
-    { label: "R̂", format: { decimals: 3 } },
-    { label: "Bulk ESS", format: "integer" },
-    { label: "Tail ESS", format: "integer" },
-  ];
-  const columns = parameters
-    ? [...summaryColumns(level).slice(0, -1), ...diagnostics, { label: "Prior" }]
-    : diagnostics;
-  return {
-    kind: "table",
-    caption: parameters ? "Parameters" : "Convergence of each quantity",
-    columns: [{ label: "Parameter" }, ...columns],
-    rows,
-  };
+  const groupOf = (name: string) => (name.startsWith("cor") ? "correlations" : "thresholds");
+  const estimates = parameters && new Map(parameters.map((parameter) => [parameter.name, parameter]));
+  return parametersTable(estimates, convergence, level, priors, groupOf);
 }
 
 /** Only where participants have paths of their own. */

@@ -1,8 +1,7 @@
 /** The tables that set the candidates side by side. */
-
-import { LARGEST_RHAT, LEAST_ESS } from "../../bayes/convergence.ts";
+import { formatted, labelled } from "../../bayes/document/tables.ts";
 import type { LooComparison } from "../../loo/comparison.ts";
-import type { TableBlock, TableColumn } from "../../report/document.ts";
+import type { TableBlock } from "../../report/document.ts";
 import { levelText } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import { leadingEffect } from "../comparison.ts";
@@ -11,10 +10,6 @@ import { contrastText, familiesText, furtherTermsText, priorsText, slopesText } 
 
 const MOST_DROPPED = 50;
 const TENTHS = { decimals: 1 };
-
-const labelled = (...labels: string[]): TableColumn[] => labels.map((label) => ({ label }));
-const formatted = (format: TableColumn["format"], ...labels: string[]): TableColumn[] =>
-  labels.map((label) => ({ label, format }));
 
 export function candidatesTable(fits: MediationFit[]): TableBlock {
   const further = fits.some(({ specification }) => furtherTermsText(specification) !== "");
@@ -27,25 +22,6 @@ export function candidatesTable(fits: MediationFit[]): TableBlock {
   ]);
   const columns = labelled("Model", "Families", "Random slopes", ...(further ? ["Other terms"] : []), "Priors");
   return { kind: "table", caption: fits.length > 1 ? "Candidates" : "Model", columns, rows };
-}
-
-export function convergenceTable(fits: MediationFit[]): TableBlock {
-  const columns = [
-    ...labelled("Model", "Passed"),
-    ...formatted({ decimals: 3 }, "Max R̂"),
-    ...formatted("integer", "Min bulk ESS", "Min tail ESS", "Divergent", "At depth limit"),
-  ];
-  const rows = fits.map(({ name, convergence: c }) => [
-    name,
-    c.passed ? "yes" : "no",
-    Math.min(c.maxRhat, 100),
-    c.minEssBulk,
-    c.minEssTail,
-    c.divergences,
-    c.depthLimited,
-  ]);
-  const footnote = `Passing needs R̂ ≤ ${LARGEST_RHAT} and both ESS ≥ ${LEAST_ESS} for every population parameter and effect, and no transition of either kind.`;
-  return { kind: "table", caption: "Convergence", columns, rows, footnote };
 }
 
 export function conclusionsTable(

@@ -1,15 +1,10 @@
 /** The paragraphs that a paper can quote. They state the evidence and name no winner. */
+import { checksSentence, convergenceSentence, samplerSentence, stated } from "../../bayes/document/paragraphs.ts";
 import type { Span } from "../../report/document.ts";
-import { formatEstimate, formatInterval, formatList, formatNumber, levelText, sentence } from "../../report/format.ts";
+import { formatList, sentence } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
-import { misfits } from "../notes.ts";
-import type { MediationFit, MediationResult, PosteriorSummary } from "../result.ts";
+import type { MediationFit, MediationResult } from "../result.ts";
 import { contrastText, outcomeUnit } from "./wording.ts";
-
-function stated({ mean, lower, upper, pDirection }: PosteriorSummary, level: number): Span[] {
-  const pd = formatNumber(pDirection, "p");
-  return sentence`${formatEstimate(mean)}, ${levelText(level)} CrI ${formatInterval(lower, upper)}, ${{ italic: "pd" }} ${pd.startsWith(".") ? `= ${pd}` : pd}`;
-}
 
 export function methodParagraph({ models, n, participants, dropped }: MediationResult): Span[] {
   const [{ x, mediators, outcome }] = models.map(({ specification }) => specification);
@@ -17,15 +12,12 @@ export function methodParagraph({ models, n, participants, dropped }: MediationR
     models.length > 1
       ? `Bayesian multilevel mediation models (${formatList(models.map(({ name }) => name))}) were`
       : "A Bayesian multilevel mediation model was";
-  const runs = new Set(
-    models.map(({ convergence: { chains, draws } }) => `${counted(chains, "chain")} of ${counted(draws, "draw")}`),
-  );
   const exclusions =
     dropped.length > 0 ? `, after dropping ${counted(dropped.length, "incomplete or poor-quality row")}` : "";
   return [
     `${fitted} fitted to ${models.length > 1 ? "the same " : ""}${counted(n, "trial")} from ${counted(participants, "participant")}${exclusions}, ` +
       `for the effect of ${x} on ${outcome} through ${mediators.join(" and then ")}. Each path was split into its parts within and between participants. ` +
-      `Posteriors were sampled by the No-U-Turn sampler, in ${formatList([...runs], "or")}.`,
+      samplerSentence(models),
   ];
 }
 
@@ -50,16 +42,10 @@ function effectSentences({ effects, natural, specification, level, scale }: Medi
 }
 
 export function fitParagraph(fit: MediationFit, named: boolean): Span[] {
-  const { passed, maxRhat, minEssBulk, minEssTail } = fit.convergence;
-  const subject: Span = named ? { code: fit.name } : "The model";
-  const evidence = `R̂ ≤ ${(Math.ceil(1000 * maxRhat) / 1000).toFixed(3)}, ESS ≥ ${formatNumber(Math.floor(Math.min(minEssBulk, minEssTail)), "integer")}, no divergences`;
-  const unmatched = misfits(fit, "posterior");
-  const checks =
-    unmatched.length > 0 ? `did not reproduce ${formatList(unmatched)}` : "covered every statistic that was checked";
   return [
-    ...sentence`${subject} ${passed ? `converged (${evidence})` : "did not converge"}.`,
+    ...convergenceSentence(fit, named),
     ...effectSentences(fit),
-    ...(fit.effects ? [` Posterior predictive replicates ${checks}.`] : []),
+    ...(fit.effects ? [checksSentence(fit.checks)] : []),
   ];
 }
 

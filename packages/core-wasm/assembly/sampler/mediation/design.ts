@@ -1,9 +1,11 @@
 /** An equation as the sampler wants it: columns centred and scaled, and every participant's rows in whole pairs. */
+
+import { Family } from "../../families/family";
 import { Matrix } from "../../linalg/matrix";
 import { Indices, Vector } from "../../linalg/vector";
 import { addScaled, dot, sum } from "../../linalg/vector-math";
 import { Simd } from "../../math/simd";
-import { Family, logs } from "../families/family";
+import { isNormal } from "../regression";
 import { Equation } from "./equation";
 
 /** x = centre + scale · standardised. */
@@ -35,6 +37,8 @@ export class Design {
   live: Vector;
   /** Standardised if it is Gaussian, and so is a lognormal one's logarithm. */
   response: Vector;
+  /** Over the padded rows, with the response as it was observed. */
+  family: Family;
   responseScaling: Scaling = new Scaling();
   between: Matrix;
   /** With a column of zeros if that makes the columns even. */
@@ -55,8 +59,11 @@ export class Design {
     const columns = equation.within.columns + (equation.within.columns & 1);
     this.lanes = lanes;
     this.starts = starts;
-    this.live = Vector.zeros(starts[lanes]);
+    const live = Vector.zeros(starts[lanes]);
+    for (let j = 0; j < participants; j++) live.slice(starts[j], equation.starts[j + 1] - equation.starts[j]).fill(1);
+    this.live = live;
     this.response = Vector.zeros(starts[lanes]);
+    this.family = equation.specification.over(starts[lanes], live, null);
     this.between = Matrix.zeros(lanes, equation.between.columns);
     this.within = Matrix.zeros(starts[lanes], columns);
     this.local = Matrix.zeros(lanes, 1 + columns);
@@ -135,16 +142,15 @@ export class Design {
   }
 
   private localOf(effect: i32): Vector {
-    return this.local.column(effect === 0 ? 0 : 1 + this.equation.slopes[effect - 1]);
+    return this.local.column(effect === 0 ? 0 : 1 + this.equation.withinColumnOf(effect));
   }
 
   private fill(): void {
     const equation = this.equation;
-    for (let j = 0; j < equation.participants; j++) {
-      this.live.slice(this.starts[j], equation.starts[j + 1] - equation.starts[j]).fill(1);
-    }
-    const response = equation.family === Family.Lognormal ? logs(equation.response) : equation.response.clone();
-    if (equation.family <= Family.Lognormal) this.responseScaling.standardize(response);
+    const response = equation.response.clone();
+    this.pad(this.family.outcome, response);
+    this.family.prepare();
+    if (isNormal(equation.specification)) this.responseScaling.standardize(this.family.link.apply(response));
     this.pad(this.response, response);
     for (let c = 0; c < equation.between.columns; c++) {
       const column = this.between.column(c).slice(0, equation.participants).copyFrom(equation.between.column(c));

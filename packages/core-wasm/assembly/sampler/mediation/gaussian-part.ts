@@ -3,8 +3,8 @@ import { Matrix } from "../../linalg/matrix";
 import { multiplySubtract } from "../../linalg/stack-math";
 import { Vector } from "../../linalg/vector";
 import { dot, multiplyElements, scale, sum } from "../../linalg/vector-math";
+import { Priors } from "../priors";
 import { Design } from "./design";
-import { Priors } from "./equation";
 import { Part, Share } from "./part";
 import { flat } from "./transport";
 

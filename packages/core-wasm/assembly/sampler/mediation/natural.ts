@@ -8,21 +8,24 @@
  * slopes' normal scores have exact first three moments. And the outcome's linear response to each mediator's departure
  * from its mean, which has expectation zero, is subtracted.
  */
+import { Family } from "../../families/family";
 import { cholesky } from "../../linalg/cholesky";
 import { Matrix } from "../../linalg/matrix";
 import { Indices, Vector } from "../../linalg/vector";
-import { addScaled, dot, scale } from "../../linalg/vector-math";
+import { addScaled, dot, multiplyElements, pick, scale, sum } from "../../linalg/vector-math";
 import { Random } from "../../random/random";
-import { Fitted } from "./fitted";
+import { Fitted } from "../fitted";
 
 const LARGEST: f64 = 1e100;
+/** The step in η for a mean's slope. A control variate needs no precision, and a long step leaves a line exact. */
+const STEP: f64 = 1.0 / 16;
 
 /** What the simulation needs beside the equations. Variable 0 is the exposure, and variable e + 1 is equation e's response. */
 export class Intervention {
   constructor(
     /**
-     * For every within column of every equation, the variable whose within part it multiplies, or −1. Such a column
-     * holds only the multiplier.
+     * For each equation's fixed columns and then its slopes, the variable whose within part it multiplies, or −1. Such
+     * a fixed column holds only the multiplier.
      */
     public sources: Indices,
     /** For each participant: x̃ at the low and at the high exposure, and then each mediator's mean. */
@@ -32,144 +35,155 @@ export class Intervention {
   ) {}
 }
 
-/** One simulated trial at one draw: each equation's η is offset + Σ slope · variable. */
-class Trial {
-  private offsets: Vector;
-  /** Variables by equations. */
-  private slopes: Matrix;
-  /** The variables' within parts, at the low and at the high exposure. */
-  private low: Vector;
-  private high: Vector;
-  /** ∂ mean/∂η for each equation, and then ∂Y/∂ variable, both along the means. */
-  private links: Vector;
-  private sensitivities: Vector;
-  /** A copy of the generator, which gives the second exposure the first one's numbers. */
-  private twin: Random = new Random(0);
-  private participant: i32 = 0;
-  private draw: i32 = 0;
+/** The simulated trials of one draw. Every vector has a value a trial, and a list of variables has their within parts. */
+class Trials {
+  /** For each equation, η is its first column plus each later column times a variable. */
+  private terms: Matrix[] = [];
+  private participants: Indices;
   private last: i32;
 
+  /** `slopes` has a column for each slope of each equation. */
   constructor(
-    private equations: Fitted[],
+    equations: Fitted[],
+    private families: Family[],
     private intervention: Intervention,
+    rows: Indices,
+    slopes: Matrix,
+    draw: i32,
   ) {
-    const count = equations.length;
-    this.offsets = Vector.zeros(count);
-    this.slopes = Matrix.zeros(count, count);
-    this.low = Vector.zeros(count);
-    this.high = Vector.zeros(count);
-    this.links = Vector.zeros(count);
-    this.sensitivities = Vector.zeros(count);
-    this.last = count - 1;
-  }
-
-  set(row: i32, participant: i32, draw: i32, newSlopes: Vector): void {
-    this.participant = participant;
-    this.draw = draw;
-    for (let e = 0, column = 0, slope = 0; e <= this.last; e++) {
-      const fitted = this.equations[e];
-      const equation = fitted.equation;
-      this.offsets[e] = fitted.intercept(participant, draw);
-      for (let v = 0; v <= e; v++) this.slopes.set(v, e, 0);
-      for (let c = 0; c < equation.within.columns; c++) {
-        const term = equation.within.at(row, c) * fitted.parameters.at(draw, equation.between.columns + c);
-        const source = this.intervention.sources[column + c];
-        if (source < 0) this.offsets[e] += term;
-        else this.slopes.add(source, e, term);
+    const participants = equations[0].regression.terms[0].codes.picked(rows);
+    const values = Vector.uninitialized(rows.length);
+    this.participants = participants;
+    this.last = equations.length - 1;
+    for (let e = 0, source = 0, slope = 0; e < equations.length; e++) {
+      const fitted = equations[e];
+      const fixed = fitted.regression.fixed;
+      const effects = fitted.regression.terms[0].columns.length;
+      const terms = Matrix.zeros(rows.length, e + 2);
+      for (let t = 0; t < rows.length; t++) terms.set(t, 0, fitted.effects.at(draw, participants[t] * effects));
+      for (let c = 0; c < fixed.columns; c++) {
+        const target = terms.column(1 + intervention.sources[source++]);
+        addScaled(target, fitted.parameters.at(draw, c), pick(values, fixed.column(c), rows));
       }
-      for (let k = 0; k < equation.slopes.length; k++) {
-        this.slopes.add(this.intervention.sources[column + equation.slopes[k]], e, newSlopes[slope++]);
-      }
-      column += equation.within.columns;
+      for (let k = 1; k < effects; k++)
+        addScaled(terms.column(1 + intervention.sources[source++]), 1, slopes.column(slope++));
+      this.terms.push(terms);
+      fitted.moveTo(families[e], draw);
     }
-    this.linearize();
   }
 
-  /** Adds this trial's indirect and direct effects to `sums`. */
-  accumulate(random: Random, sums: Vector): void {
-    const low = this.low;
-    const high = this.high;
-    low[0] = this.intervention.participants.at(this.participant, 0);
-    high[0] = this.intervention.participants.at(this.participant, 1);
-    memory.copy(changetype<usize>(this.twin), changetype<usize>(random), offsetof<Random>());
-    const noise = this.simulateMediators(this.twin, high) - this.simulateMediators(random, low);
-    const untreated = this.mean(this.last, low);
+  /** The sums over the trials of the indirect and the direct effect. */
+  effects(random: Random): Vector {
+    const low: Vector[] = [this.own(0)];
+    const high: Vector[] = [this.own(1)];
+    const sensitivities = this.sensitivities(low[0], high[0]);
+    let noise = 0.0;
+    for (let e = 0; e < this.last; e++) noise += dot(sensitivities[e], this.simulate(e, low, high, random));
+    const untreated = sum(this.means(this.last, low));
     low[0] = high[0];
-    const crossed = this.mean(this.last, low);
-    sums[0] += this.mean(this.last, high) - crossed - noise;
-    sums[1] += crossed - untreated;
+    const crossed = sum(this.means(this.last, low));
+    const sums = Vector.uninitialized(2);
+    sums[0] = sum(this.means(this.last, high)) - crossed - noise;
+    sums[1] = crossed - untreated;
+    return sums;
   }
 
-  /** Draws the mediators into `variables`, and returns the outcome's linear response to their noise. */
-  private simulateMediators(random: Random, variables: Vector): f64 {
-    let response = 0.0;
-    for (let e = 0; e < this.last; e++) {
-      const predictive = this.equations[e].predictive;
-      const eta = this.eta(e, variables);
-      const value = predictive.simulate(random, eta, this.draw);
-      response += this.sensitivities[e + 1] * (value - predictive.mean(eta, this.draw));
-      variables[e + 1] = value - this.intervention.participants.at(this.participant, 2 + e);
+  /** Adds mediator e to both lists. Returns its departure from its mean at the high exposure, less that at the low. */
+  private simulate(e: i32, low: Vector[], high: Vector[], random: Random): Vector {
+    const family = this.families[e];
+    const lower = family.locate(this.predictor(e, low));
+    const higher = family.locate(this.predictor(e, high));
+    const noise = this.own(2 + e);
+    const twin = new Random(0);
+    for (let t = 0; t < noise.length; t++) {
+      memory.copy(changetype<usize>(twin), changetype<usize>(random), offsetof<Random>());
+      const below = family.draw(t, lower[t], random);
+      const above = family.draw(t, higher[t], twin);
+      const centre = noise[t];
+      noise[t] = above - family.mean(t, higher[t]) - (below - family.mean(t, lower[t]));
+      lower[t] = below - centre;
+      higher[t] = above - centre;
     }
-    return response;
+    low.push(lower);
+    high.push(higher);
+    return noise;
   }
 
-  private linearize(): void {
-    const participants = this.intervention.participants;
-    const variables = this.low;
-    variables[0] = 0.5 * (participants.at(this.participant, 0) + participants.at(this.participant, 1));
+  /** ∂Y/∂ mediator for each mediator, along the means, halfway between the exposures. */
+  private sensitivities(low: Vector, high: Vector): Vector[] {
+    const variables: Vector[] = [low.clone()];
+    addScaled(variables[0], 1, high);
+    scale(variables[0], 0.5);
+    const slopes: Vector[] = [];
     for (let e = 0; e <= this.last; e++) {
-      const mean = this.mean(e, variables);
-      this.links[e] = this.equations[e].predictive.slope;
-      if (e < this.last) variables[e + 1] = mean - participants.at(this.participant, 2 + e);
+      const means = this.means(e, variables);
+      slopes.push(this.means(e, variables, STEP));
+      addScaled(slopes[e], -1, means);
+      scale(slopes[e], 1 / STEP);
+      if (e < this.last) addScaled(means, -1, this.own(2 + e));
+      variables.push(means);
     }
-    for (let v = this.last; v > 0; v--) {
-      let total = this.links[this.last] * this.slopes.at(v, this.last);
-      for (let e = v; e < this.last; e++) total += this.sensitivities[e + 1] * this.links[e] * this.slopes.at(v, e);
-      this.sensitivities[v] = total;
+    const result = new Array<Vector>(this.last);
+    for (let m = this.last - 1; m >= 0; m--) {
+      // By now each later equation's `slopes` is ∂Y/∂η.
+      result[m] = Vector.zeros(low.length);
+      for (let e = m + 1; e <= this.last; e++)
+        addScaled(result[m], 1, multiplyElements(low.clone(), slopes[e], this.terms[e].column(2 + m)));
+      multiplyElements(slopes[m], slopes[m], result[m]);
     }
+    return result;
   }
 
-  @inline private mean(e: i32, variables: Vector): f64 {
-    return this.equations[e].predictive.mean(this.eta(e, variables), this.draw);
+  private means(e: i32, variables: Vector[], shift: f64 = 0): Vector {
+    const predictor = this.predictor(e, variables);
+    for (let t = 0; shift !== 0 && t < predictor.length; t++) predictor[t] += shift;
+    return this.families[e].means(predictor, predictor);
   }
 
-  @inline private eta(e: i32, variables: Vector): f64 {
-    let eta = this.offsets[e];
-    for (let v = 0; v <= e; v++) eta += this.slopes.at(v, e) * variables[v];
-    return eta;
+  private predictor(e: i32, variables: Vector[]): Vector {
+    const predictor = this.terms[e].column(0).clone();
+    const term = predictor.clone();
+    for (let v = 0; v <= e; v++)
+      addScaled(predictor, 1, multiplyElements(term, this.terms[e].column(1 + v), variables[v]));
+    return predictor;
+  }
+
+  /** A column of the participants' values, as a new vector with one for each trial. */
+  private own(column: i32): Vector {
+    const participants = this.participants;
+    return pick(Vector.uninitialized(participants.length), this.intervention.participants.column(column), participants);
   }
 }
 
 /** The draws of the indirect and then of the direct effect, each averaged over 2 · `pairs` trials spread evenly over the rows. */
 export function naturalEffects(equations: Fitted[], intervention: Intervention, pairs: i32, random: Random): Vector {
-  const starts = equations[0].equation.starts;
-  const spacing = <f64>equations[0].equation.response.length / (2 * pairs);
-  const draws = equations[0].parameters.rows;
+  const count = equations[0].regression.rows;
+  const draws = equations[0].draws;
   const size = <i32>Math.round(Math.sqrt(intervention.covariances.rows));
   const scores = normalScores(random, pairs, size);
-  const trial = new Trial(equations, intervention);
-  const newSlopes = Vector.zeros(size);
+  const families: Family[] = [];
+  for (let e = 0; e < equations.length; e++)
+    families.push(equations[e].regression.specification.over(2 * pairs, null, null));
+  const rows = Indices.uninitialized(2 * pairs);
+  const slopes = Matrix.zeros(rows.length, size);
   const result = Vector.zeros(2 * draws);
+  const mark = Arena.mark();
   for (let draw = 0; draw < draws; draw++) {
-    const mark = Arena.mark();
     const factor = Matrix.over(intervention.covariances.column(draw), size, size);
     cholesky(factor);
-    const sums = Vector.zeros(2);
     const phase = random.uniform();
-    for (let t = 0, participant = 0; t < 2 * pairs; t++) {
-      const row = min(<i32>((t + phase) * spacing), starts[starts.length - 1] - 1);
-      while (row >= starts[participant + 1]) participant++;
-      const pair = ((t >> 1) + draw) % pairs;
-      for (let k = 0; k < size; k++) {
+    for (let t = 0; t < rows.length; t++) rows[t] = min(<i32>(((t + phase) * count) / rows.length), count - 1);
+    for (let k = 0; k < size; k++) {
+      for (let t = 0, pair = draw % pairs; t < rows.length; t += 2, pair = pair + 1 < pairs ? pair + 1 : 0) {
         let slope = 0.0;
         for (let l = 0; l <= k; l++) slope += factor.at(l, k) * scores.at(pair, l);
-        newSlopes[k] = t & 1 ? -slope : slope;
+        slopes.set(t, k, slope);
+        slopes.set(t + 1, k, -slope);
       }
-      trial.set(row, participant, draw, newSlopes);
-      trial.accumulate(random, sums);
     }
-    result[draw] = bounded(sums[0] / (2 * pairs));
-    result[draws + draw] = bounded(sums[1] / (2 * pairs));
+    const sums = new Trials(equations, families, intervention, rows, slopes, draw).effects(random);
+    result[draw] = bounded(sums[0] / rows.length);
+    result[draws + draw] = bounded(sums[1] / rows.length);
     Arena.release(mark);
   }
   return result;

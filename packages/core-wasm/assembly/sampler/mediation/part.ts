@@ -3,10 +3,10 @@ import { Matrix } from "../../linalg/matrix";
 import { Stack } from "../../linalg/stack";
 import { Vector } from "../../linalg/vector";
 import { addScaled, dot, multiplyElements } from "../../linalg/vector-math";
-import { Auxiliary, auxiliaryOf } from "./auxiliary";
+import { Auxiliary, auxiliaryOf } from "../auxiliary";
+import { Priors } from "../priors";
+import { VanishingScale } from "../scale";
 import { Design } from "./design";
-import { Priors } from "./equation";
-import { ScalePrior, VanishingScale } from "./scale";
 import { byLane, flat, Transport } from "./transport";
 
 /** A part's own rows of the transport's stacks. */
@@ -34,9 +34,7 @@ export class Share {
 export function effectScales(design: Design, priors: Priors): VanishingScale[] {
   const scales: VanishingScale[] = [];
   for (let k = 0; k < design.equation.effects; k++) {
-    scales.push(
-      new VanishingScale(new ScalePrior(priors.scales.column(k), design.unitOf(design.equation.coefficientOf(k)))),
-    );
+    scales.push(new VanishingScale(priors.scale(k, design.unitOf(design.equation.coefficientOf(k)))));
   }
   return scales;
 }
@@ -57,7 +55,10 @@ export class Part {
     public share: Share,
   ) {
     const equation = design.equation;
-    const auxiliary = auxiliaryOf(design, priors);
+    const thresholds = priors.locations.slice(equation.coefficients);
+    const dispersed = design.family.parameters.length > thresholds.length;
+    const dispersion = dispersed ? priors.scale(equation.effects, design.responseScaling.scale) : null;
+    const auxiliary = auxiliaryOf(equation.specification, design.family, thresholds, dispersion);
     this.auxiliary = auxiliary;
     this.coordinates = equation.coefficients + auxiliary.coordinates;
     this.crossProducts = Stack.zeros(equation.effects, equation.coefficients, design.lanes);
@@ -112,7 +113,7 @@ export class Part {
     const betweenCount = equation.between.columns;
     const heavy = weights.clone();
     for (let k = 0; k < equation.effects; k++) {
-      if (k > 0) multiplyElements(heavy, weights, design.within.column(equation.slopes[k - 1]));
+      if (k > 0) multiplyElements(heavy, weights, design.within.column(equation.withinColumnOf(k)));
       const sums = design.sumByLane(heavy);
       for (let c = 0; c < equation.coefficients; c++) {
         const target = this.crossProducts.element(k, c);
@@ -143,16 +144,16 @@ export class Part {
   private coefficientPrior(coordinates: Vector, gradient: Vector): f64 {
     const design = this.design;
     const priors = this.priors;
-    const interceptZ = (this.intercept(coordinates, priors.interceptAtMeans) - priors.means[0]) / priors.sds[0];
-    const byIntercept = (-interceptZ * design.unitOf(0)) / priors.sds[0];
-    let squares = interceptZ * interceptZ;
+    const intercept = this.intercept(coordinates, priors.interceptAtMeans);
+    const byIntercept = priors.locations[0].slope(intercept) * design.unitOf(0);
+    let logPrior = priors.locations[0].logDensity(intercept);
     gradient[0] += byIntercept;
     for (let c = 1; c < design.scalings.length; c++) {
-      const z = (coordinates[c] * design.unitOf(c) - priors.means[c]) / priors.sds[c];
-      squares += z * z;
-      gradient[c] -= (z * design.unitOf(c)) / priors.sds[c];
+      const unit = design.unitOf(c);
+      logPrior += priors.locations[c].logDensity(coordinates[c] * unit);
+      gradient[c] += priors.locations[c].slope(coordinates[c] * unit) * unit;
       if (!priors.interceptAtMeans) gradient[c] += byIntercept * design.scalings[c].origin;
     }
-    return -0.5 * squares;
+    return logPrior;
   }
 }

@@ -8,15 +8,16 @@ import { Stack } from "../../linalg/stack";
 import { Vector } from "../../linalg/vector";
 import { Random } from "../../random/random";
 import { ascend } from "../ascent";
-import { Density } from "../density";
-import { Family } from "../families/family";
-import { Covariance } from "./covariance";
+import { Covariance } from "../covariance";
+import { Posterior } from "../density";
+import { Priors } from "../priors";
+import { isNormal } from "../regression";
+import { VanishingScale } from "../scale";
 import { Design } from "./design";
-import { Equation, Priors } from "./equation";
+import { Equation } from "./equation";
 import { GaussianPart } from "./gaussian-part";
 import { effectScales, Part, Share } from "./part";
 import { RowPart } from "./row-part";
-import { VanishingScale } from "./scale";
 import { byLane, flat, Transport } from "./transport";
 
 const MOST_ROUNDS = 200;
@@ -27,7 +28,7 @@ const MOST_ANCHOR_STEPS = 20;
 const SETTLED: f64 = 0.05;
 const STARTING_SD: f64 = 0.5;
 
-export class Posterior extends Density {
+export class MediationPosterior extends Posterior {
   private parts: Part[] = [];
   private covariance: Covariance;
   private transport: Transport;
@@ -78,10 +79,7 @@ export class Posterior extends Density {
     return total;
   }
 
-  /**
-   * Finds the mode at z = 0, refitting the transport and the SDs' maps on the way. They are part of the coordinates, so
-   * this must come before any chain, and never again.
-   */
+  /** Finds the mode at z = 0, refitting the transport and the SDs' maps on the way. */
   locate(): Vector {
     const position = Vector.zeros(this.dimension);
     const anchors = Stack.zeros(this.zeros.rows, 1, this.zeros.lanes);
@@ -111,7 +109,7 @@ export class Posterior extends Density {
       const count = equation.effects;
       const effects = byLane(part.share.effects);
       part.write(this.own(position, e), out.slice(at, out.length - at));
-      at += equation.coefficients + equation.auxiliaries;
+      at += equation.coefficients + part.auxiliary.values.length;
       for (let k = 0; k < count; k++) {
         const unit = part.design.unitOf(equation.coefficientOf(k));
         out[at + k] = unit * this.covariance.scales[first + k].value;
@@ -181,6 +179,6 @@ export class Posterior extends Density {
 
 function partOf(design: Design, priors: Priors, share: Share, data: bool): Part {
   if (!data) return new Part(design, priors, share);
-  if (design.equation.family <= Family.Lognormal) return new GaussianPart(design, priors, share);
+  if (isNormal(design.equation.specification)) return new GaussianPart(design, priors, share);
   return new RowPart(design, priors, share);
 }

@@ -1,0 +1,243 @@
+/**
+ * The random effects and the coefficients as one vector x with a standard normal prior: b = Lu for each level of each
+ * term, and β = Dv about its prior mean. So η = Ax, and for rows with the weights W the blocked system factorises
+ * M = I + AᵀWA. The layout of x is that of `Response.spherical`, and then v.
+ */
+import { effectCount, Response } from "../../glm/response";
+import { BlockMatrix, CodedBlock, reorder } from "../../linalg/block-matrix";
+import { backSubstitute, invertFactor } from "../../linalg/cholesky";
+import { Matrix } from "../../linalg/matrix";
+import { addCrossProduct, addProduct } from "../../linalg/products";
+import { Indices, Vector } from "../../linalg/vector";
+import { dot, multiplyElements, scale } from "../../linalg/vector-math";
+import { Factor, Placement } from "../../mixed/factor";
+import { Sensitivity } from "../../mixed/sensitivity";
+import { Structure } from "../../mixed/structure";
+import { BlockedSystem } from "../../mixed/system";
+import { Point } from "../../optimize/point";
+import { Regression } from "../regression";
+
+/** Stands for a load's sum of squares where nothing uses that, and keeps the last pivot positive. */
+export const ANY_SQUARES: f64 = 1e300;
+
+/** A gradient with respect to E, where each term's L becomes L(I + E), and with respect to the log of each of D. */
+export class Stretch {
+  terms: Matrix[] = [];
+  coefficients: Vector;
+
+  constructor(factors: Matrix[], coefficients: i32) {
+    this.coefficients = Vector.zeros(coefficients);
+    for (let t = 0; t < factors.length; t++) this.terms.push(Matrix.zeros(factors[t].rows, factors[t].rows));
+  }
+}
+
+/** Where one term's effects lie in x: a block of nodes by effects for each copy of its columns. */
+class Layout {
+  /** For each of the term's levels, the place of its first effect. The others follow at steps of `nodes`. */
+  places: Indices;
+  nodes: i32;
+  private first: i32;
+
+  constructor(
+    structure: Structure,
+    factor: Factor,
+    public placement: Placement,
+  ) {
+    const codes = placement.term.codes;
+    const copies = placement.copyOfLevel;
+    const first = effectCount(structure, factor) + placement.offset * factor.levels;
+    const places = Indices.uninitialized(placement.term.levels);
+    for (let row = 0; row < codes.length; row++) {
+      places[codes[row]] =
+        first + (copies ? copies[codes[row]] : 0) * placement.size * factor.levels + factor.nodeOfRow(row);
+    }
+    this.places = places;
+    this.nodes = factor.levels;
+    this.first = first;
+  }
+
+  block(x: Vector, copy: i32): Matrix {
+    const length = this.nodes * this.placement.size;
+    return Matrix.over(x.slice(this.first + copy * length, length), this.nodes, this.placement.size);
+  }
+}
+
+/** All vectors over rows are in the structure's sorted order. */
+export class Latent {
+  /** Each term's L, and D, for the caller to set. */
+  factors: Matrix[] = [];
+  scales: Vector;
+  /** The length of u, and of x. */
+  effects: i32;
+  size: i32;
+  system: BlockedSystem;
+  private point: Point;
+  private layouts: Layout[];
+  /** [Z X] */
+  private matrix: BlockMatrix;
+
+  constructor(
+    regression: Regression,
+    public structure: Structure,
+  ) {
+    const order = structure.order;
+    const count = regression.fixed.columns;
+    const effects = effectCount(structure);
+    const fixed = new BlockMatrix(regression.rows, count);
+    const matrix = new BlockMatrix(regression.rows, effects + count);
+    for (let c = 0; c < count; c++) {
+      const column = reorder(regression.fixed.column(c), order);
+      fixed.addColumn(column, c);
+      matrix.addColumn(column, effects + c);
+    }
+    this.scales = Vector.zeros(count);
+    this.effects = effects;
+    this.size = effects + count;
+    this.system = new BlockedSystem(structure, fixed);
+    this.layouts = new Array<Layout>(regression.terms.length);
+    this.matrix = matrix;
+    this.point = structure.start(Vector.uninitialized(0));
+    this.system.fixedPenalty = Vector.zeros(count);
+    for (let t = 0; t < regression.terms.length; t++)
+      this.factors.push(Matrix.identity(regression.terms[t].columns.length));
+    for (let f = 0; f < structure.factors.length; f++) {
+      const placements = structure.factors[f].placements;
+      for (let t = 0; t < placements.length; t++)
+        this.place(new Layout(structure, structure.factors[f], placements[t]));
+    }
+  }
+
+  /** log|M| at `factors` and `scales`, with the system's weights and load. NaN where M cannot be factorised. */
+  factorize(): f64 {
+    const system = this.system;
+    // The system multiplies a point's axes by its SDs, and asks nothing more of them.
+    const point = this.point;
+    for (let t = 0; t < this.factors.length; t++) {
+      addProduct(point.terms[t].axes.clear(), this.layouts[t].placement.toWhitened, this.factors[t]);
+      point.terms[t].sds.fill(1);
+    }
+    let logScales = 0.0;
+    for (let c = 0; c < this.scales.length; c++) {
+      system.fixedPenalty![c] = 1 / (this.scales[c] * this.scales[c]);
+      logScales += Math.log(this.scales[c]);
+    }
+    return system.factorize(point) ? system.logDetRandom + system.logDetFixed + 2 * logScales : NaN;
+  }
+
+  /** M⁻¹Aᵀc as a new vector, for the system's present load c. */
+  solution(): Vector {
+    const x = Vector.uninitialized(this.size);
+    const response = new Response(this.system, null);
+    x.slice(0, this.effects).copyFrom(response.spherical);
+    this.solveCoefficients(x.slice(this.effects, this.scales.length));
+    return x;
+  }
+
+  /** The same for another load, which then is the system's. */
+  respond(load: Vector): Vector {
+    this.system.gatherOutcome(load, ANY_SQUARES, null);
+    this.system.reduceOutcome();
+    return this.solution();
+  }
+
+  /**
+   * A new vector that is N(0, M⁻¹) where e and f are standard normal: e + M⁻¹Aᵀ(√W f − WAe). It takes one solve, and
+   * so has a derivative that takes one more.
+   */
+  departure(latentNoise: Vector, rowNoise: Vector, rootWeights: Vector): Vector {
+    const load = multiplyElements(rootWeights.clone(), rootWeights, this.predict(latentNoise));
+    for (let i = 0; i < load.length; i++) load[i] = rootWeights[i] * (rowNoise[i] - load[i]);
+    const x = this.respond(load);
+    for (let k = 0; k < x.length; k++) x[k] += latentNoise[k];
+    return x;
+  }
+
+  /** Ax, as a new vector. */
+  predict(x: Vector): Vector {
+    const predictor = Vector.zeros(this.matrix.rows);
+    this.matrix.addTimes(predictor, 1, this.unscaled(x));
+    return predictor;
+  }
+
+  /**
+   * The gradient of −½ log|M| + ½ precision · cᵀAM⁻¹Aᵀc, for the system's present load c. With x̂ = M⁻¹Aᵀc, it is the
+   * sum over levels of their blocks of M⁻¹ − I + precision · x̂x̂ᵀ.
+   */
+  marginalStretch(precision: f64): Stretch {
+    const stretch = new Stretch(this.factors, this.scales.length);
+    const sums = new Sensitivity(this.system, true, null, false);
+    const parameters = this.structure.parameters;
+    for (let a = 0; a < parameters.length; a++) {
+      const parameter = parameters[a];
+      const value = (precision * sums.score[a] - sums.trace[a]) * (parameter.row === parameter.column ? 1 : 0.5);
+      stretch.terms[parameter.term].set(parameter.row, parameter.column, value);
+      stretch.terms[parameter.term].set(parameter.column, parameter.row, value);
+    }
+    const modes = this.solveCoefficients(stretch.coefficients);
+    const inverted = invertFactor(this.system.fixedFactor);
+    for (let c = 0; c < modes.length; c++) {
+      const variance = dot(inverted.column(c), inverted.column(c)) / (this.scales[c] * this.scales[c]);
+      stretch.coefficients[c] = variance - 1 + precision * modes[c] * modes[c];
+    }
+    return stretch;
+  }
+
+  /** Adds the sum over levels of their blocks of xyᵀ. */
+  addProducts(stretch: Stretch, x: Vector, y: Vector): void {
+    for (let t = 0; t < this.layouts.length; t++) {
+      const layout = this.layouts[t];
+      for (let copy = 0; copy < layout.placement.copies; copy++)
+        addCrossProduct(stretch.terms[t], layout.block(x, copy), layout.block(y, copy));
+    }
+    for (let c = 0, at = this.effects; at < this.size; c++, at++) stretch.coefficients[c] += x[at] * y[at];
+  }
+
+  /** Writes unit · β, and unit · b for each effect of each level of each term. */
+  write(x: Vector, unit: f64, coefficients: Vector, effects: Vector): void {
+    const values = this.unscaled(x);
+    scale(values, unit);
+    coefficients.copyFrom(values.slice(this.effects, coefficients.length));
+    for (let t = 0, at = 0; t < this.layouts.length; t++) {
+      const layout = this.layouts[t];
+      for (let level = 0; level < layout.places.length; level++) {
+        for (let j = 0; j < layout.placement.size; j++) effects[at++] = values[layout.places[level] + j * layout.nodes];
+      }
+    }
+  }
+
+  /** (b, β), as a new vector. */
+  private unscaled(x: Vector): Vector {
+    const values = Vector.zeros(this.size);
+    for (let t = 0; t < this.layouts.length; t++) {
+      const layout = this.layouts[t];
+      const transposed = this.factors[t].transposed();
+      for (let copy = 0; copy < layout.placement.copies; copy++)
+        addProduct(layout.block(values, copy), layout.block(x, copy), transposed);
+    }
+    for (let c = 0, at = this.effects; at < this.size; c++, at++) values[at] = this.scales[c] * x[at];
+    return values;
+  }
+
+  /** Sets `out` to the v of `solution`. */
+  private solveCoefficients(out: Vector): Vector {
+    const root = this.system.root;
+    backSubstitute(this.system.fixedFactor, out.copyFrom(root.reducedOutcome.slice(root.random, root.fixed)));
+    for (let c = 0; c < out.length; c++) out[c] /= this.scales[c];
+    return out;
+  }
+
+  private place(layout: Layout): void {
+    const order = this.structure.order;
+    const term = layout.placement.term;
+    const firsts = layout.places.picked(order ? term.codes.picked(order) : term.codes);
+    this.layouts[layout.placement.index] = layout;
+    for (let j = 0; j < term.columns.length; j++) {
+      const values = term.columns[j];
+      const codes = Indices.uninitialized(firsts.length);
+      for (let row = 0; row < codes.length; row++) codes[row] = firsts[row] + j * layout.nodes;
+      this.matrix.coded.push(
+        new CodedBlock(values ? reorder(values, order) : Vector.zeros(codes.length).fill(1), codes),
+      );
+    }
+  }
+}

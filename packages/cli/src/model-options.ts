@@ -47,7 +47,7 @@ export function addModelOptions(command: Command, { comparing = false, familyEac
     .option("--reml", `restricted maximum likelihood, ${reml}`);
   addFamilyOptions(command, familyEach).option(
     "--quadrature <nodes>",
-    "Gauss-Hermite nodes for one random intercept (default: 1, Laplace)",
+    "quadrature nodes for each random effect; 1 is Laplace (default: chosen from the data)",
     wholeNumber(1),
   );
   return addDataOptions(command);

@@ -32,7 +32,7 @@ export interface Ranking {
 }
 
 /** A model that is this far behind has a weight below 10⁻¹⁷, and so cannot move an average. */
-const NEGLIGIBLE = 80;
+export const NEGLIGIBLE = 80;
 
 export function emptyEstimates(columns: number): Estimates {
   const vector = () => new Float64Array(columns);

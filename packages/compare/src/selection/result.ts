@@ -48,6 +48,8 @@ export interface Selection extends ComparisonHeading, FamilyFields {
   /** The number of subsets, and of those among them that could not be fitted or have no value of the criterion. */
   count: number;
   failed: number;
+  /** How many needed no fit, since a bound shows that each has under 10⁻¹⁷ of the weight, and is not among `models`. */
+  ruledOut: number;
   /** The coverage of the intervals. */
   level: number;
   /** The best few, the best first. */

@@ -3,41 +3,32 @@
 import { OckhamError } from "@ockham/core-wasm";
 import { Candidates } from "../comparison/candidates.ts";
 import { type CompareOptions, detailsOf } from "../comparison/compare.ts";
-import { type Criterion, criterionNames, criterionTable, requireCriteria, sampleOf } from "../comparison/criteria.ts";
-import { remlRefusal } from "../comparison/guards.ts";
+import { type Criterion, criterionNames, criterionTable } from "../comparison/criteria.ts";
 import {
-  choiceOf,
   isMarginOf,
   POST_SELECTION,
-  resampleBatches,
-  type Stability,
   type StabilityOptions,
   stabilityNotes,
-  stabilityOf,
   stabilityOptionRules,
 } from "../comparison/stability.ts";
 import { comparisonHeading } from "../comparison/support.ts";
 import { criteria } from "../fit/criteria.ts";
 import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
-import type { Model } from "../fit/model.ts";
-import { chooseQuadrature } from "../fit/quadrature.ts";
 import { buildDesigns } from "../formula/build-designs.ts";
-import { withOnlyTerms } from "../formula/columns.ts";
-import type { Design } from "../formula/design.ts";
 import { familyFields } from "../formula/family.ts";
 import { printFormula } from "../formula/formula.ts";
 import { codeRows } from "../formula/new-rows.ts";
-import { evaluationWork } from "../inference/likelihood.ts";
 import type { Note } from "../notes.ts";
-import { checkOptions, invalidOption, is, type OptionRules } from "../options.ts";
-import { type Pool, type PoolOptions, withPool } from "../parallel/pool.ts";
+import { checkOptions, is, type OptionRules } from "../options.ts";
+import { type PoolOptions, poolRules, withPool } from "../parallel/pool.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { counted, grouped, listed } from "../wording.ts";
-import { averagedCoefficients, averagedPredictions, centred } from "./averaging.ts";
-import { addRanking, emptyRanking, type Ranking } from "./ranking.ts";
+import { averagedCoefficients, averagedPredictions } from "./averaging.ts";
+import type { Ranking } from "./ranking.ts";
 import type { RankedModel, Selection } from "./result.ts";
-import { fitSubset, isMaskable, type SubsetProblem } from "./subset-fits.ts";
-import { countSubsets, type Subsets, subsetsOf, termsIn, weakestLast } from "./subsets.ts";
+import { fitTerms, planSearch, rankAll, type Search, stabilityOfSearch } from "./search.ts";
+import { fitSubset, type SubsetProblem } from "./subset-fits.ts";
+import { keptTerms, type Subsets, termsIn } from "./subsets.ts";
 
 /** How `select` ranks and reports. Subsets are always compared by ML. */
 export interface SelectOptions
@@ -66,25 +57,9 @@ const optionRules: OptionRules<SelectOptions> = {
   keep: is.oneOrMore(is.text),
   top: is.wholeNumber(1, 2 ** 16),
   predict: { wanted: "a table", accepts: (value) => typeof value === "object" && value !== null },
-  workers: is.number,
-  signal: is.signal,
-  createWorker: is.function,
+  ...poolRules,
   onProgress: is.function,
 };
-
-/** Over all the resamples. */
-const MOST_FITS = 1e9;
-
-/** A search, ready for the workers. */
-interface Search {
-  problem: SubsetProblem;
-  subsets: Subsets;
-  count: number;
-  /** A rough count of the operations that one subset takes. */
-  work: number;
-  /** Told of newly fitted subsets. */
-  advance(count: number): void;
-}
 
 /**
  * Fits every subset of the formula's fixed terms that keeps marginality, to the rows that are complete for all. Gives
@@ -102,7 +77,7 @@ export async function select(data: Data, formula: string, options: SelectOptions
   const optional = subsets.optional.map((term) => design.terms[term]);
 
   return withPool("selection", options, async (pool) => {
-    const ranking = await rankAll(pool, search, top);
+    const { ranking, fitted } = await rankAll(pool, search, top);
     if (ranking.top.length === 0) throw nothingRanked(problem, subsets);
     const candidates = new Candidates({ reml: false, quadrature: problem.quadrature });
     const best = fitSubset(problem, ranking.top[0].subset) ?? fitTerms(problem, termsIn(ranking.top[0].subset));
@@ -118,6 +93,7 @@ export async function select(data: Data, formula: string, options: SelectOptions
       kept: design.terms.filter((term) => !optional.includes(term)).map(({ label }) => label),
       count,
       failed: ranking.failed,
+      ruledOut: count - fitted,
       level,
       models: rankedModels(problem, ranking),
       importance: design.terms
@@ -139,116 +115,6 @@ export async function select(data: Data, formula: string, options: SelectOptions
       ],
     };
   });
-}
-
-function fitTerms({ design, quadrature }: SubsetProblem, terms: number[]): Model {
-  return new Candidates({ reml: false, quadrature }).fit(withOnlyTerms(design, terms));
-}
-
-/** Refuses what cannot be done, and learns from the smallest and the widest model how to do the rest. */
-function planSearch(design: Design, criterion: Criterion, options: SelectOptions): Search {
-  const { keep = [], stability = 0, reml, onProgress } = options;
-  if (reml) throw remlRefusal("The subsets differ in their fixed effects");
-  requireCriteria([criterion], [design]);
-  const subsets = subsetsOf(design, [keep].flat());
-  if (subsets.optional.length === 0) {
-    const found = design.terms.length > 0 ? "Every term is kept" : "The formula has no fixed terms";
-    throw new OckhamError(
-      "invalid-option",
-      `${found}, so there is nothing to select. Add the terms that are in doubt.`,
-    );
-  }
-  const count = countSubsets(subsets);
-  if (stability * count > MOST_FITS) {
-    const size = `of ${grouped(stability)} with ${counted(count, "subset")} needs more than ${grouped(MOST_FITS)} fits`;
-    throw invalidOption("stability", `${size}, which is the limit. Use fewer resamples or terms.`);
-  }
-  const leavesOut = "leavesOut" in criterionTable[criterion];
-  if (stability > 0 && leavesOut) {
-    const reason = "a cluster that is drawn twice would be predicted from itself";
-    throw invalidOption(
-      "stability",
-      `cannot go with ranking by ${criterion}, since ${reason}. Rank by another criterion.`,
-    );
-  }
-  const sample = sampleOf([design]);
-  const quadrature = options.quadrature ?? chooseQuadrature([withOnlyTerms(design, keptTerms(subsets)), design]);
-  const problem = { design, criterion, sample, quadrature, averaging: true };
-  const smallest = fitTerms(problem, keptTerms(subsets));
-  const widest = fitSubset(problem, new Uint8Array(design.terms.length).fill(1)) ?? smallest;
-  const refits = leavesOut ? sample.clusters : 1;
-  const rowWork = isMaskable(problem) ? 0 : 100 * design.n * design.fixed.blocks.length;
-  let done = 0;
-  return {
-    problem,
-    subsets: weakestLast(subsets, termStrengths(design, widest)),
-    count,
-    work: refits * (3 * evaluationWork(widest) + rowWork),
-    advance(more) {
-      done += more;
-      onProgress?.({ done, total: count * (1 + stability) });
-    },
-  };
-}
-
-const keptTerms = ({ needs, optional }: Subsets) => [...needs.keys()].filter((term) => !optional.includes(term));
-
-/** Each term's sum of squared z values in a model; 0 where that lacks the term. */
-function termStrengths({ terms, fixed }: Design, { coefficients }: Model): number[] {
-  const squares = new Map(coefficients.map(({ name, estimate, se }) => [name, (estimate / se) ** 2 || 0]));
-  return terms.map(({ start, count }) =>
-    fixed.names.slice(start, start + count).reduce((sum, name) => sum + (squares.get(name) ?? 0), 0),
-  );
-}
-
-/** A worker is worth starting for this much work, which takes about a second. */
-const WORK_A_WORKER = 3e9;
-
-/** A stretch's first fit has no neighbour, and its averages are a square matrix, so there are only so many. */
-const MOST_STRETCHES = 256;
-const MOST_AVERAGE_CELLS = 2e7;
-
-async function rankAll(pool: Pool<"selection">, search: Search, top: number): Promise<Ranking> {
-  const { problem, subsets, count, work } = search;
-  const width = problem.design.fixed.names.length;
-  const stretches = Math.ceil(
-    Math.min(MOST_STRETCHES, count / 4, MOST_AVERAGE_CELLS / width ** 2, (count * work) / WORK_A_WORKER),
-  );
-  const length = Math.ceil(count / stretches);
-  const step = Math.min(pool.size, Math.ceil(count / length));
-  const { design, restore } = centred(problem.design);
-  // A report can arrive after its worker's answer.
-  let left = count;
-  const report = (more: number) => {
-    if (left > 0) search.advance(Math.min(more, left));
-    left -= more;
-  };
-  const shares = await pool.map(
-    Array.from({ length: step }, (_, first) => ({ length, first, step })),
-    (share, worker) => worker.run("rankSubsets", { ...problem, design }, subsets, top, share, report),
-  );
-  report(left);
-  const ranking = emptyRanking(design.terms.length, width);
-  for (let stretch = 0; stretch * length < count; stretch++)
-    addRanking(ranking, top, shares[stretch % step][Math.floor(stretch / step)]);
-  return { ...ranking, averages: restore(ranking.averages) };
-}
-
-async function stabilityOfSearch(
-  pool: Pool<"selection">,
-  { problem, subsets, count, advance }: Search,
-  best: Model,
-  options: StabilityOptions,
-): Promise<Stability | null> {
-  if (options.stability === undefined) return null;
-  const winners = await pool.map(resampleBatches(options.stability), async (indices, worker) => {
-    const choices = await worker.run("chooseInResamples", problem, subsets, options.seed ?? 1, indices);
-    advance(indices.length * count);
-    return choices;
-  });
-  const { design } = problem;
-  const optional = subsets.optional.map((term) => design.terms[term]);
-  return stabilityOf([design], optional, choiceOf(best), winners.flat(), options);
 }
 
 function rankedModels({ design: { parsed, n }, criterion, sample }: SubsetProblem, ranking: Ranking): RankedModel[] {

@@ -47,21 +47,17 @@ function needsOf(design: Design): number[][] {
   return needs;
 }
 
-/** A term that is kept brings those that it needs. */
-export function subsetsOf(design: Design, keep: readonly string[]): Subsets {
-  const { parsed } = design;
-  const needs = needsOf(design);
-  const named = keep.map((name) => parsed.terms.indexOf(requireTerm(parsed, name)));
-  const kept = new Set(named.flatMap((term) => [term, ...needs[term]]));
-  return { needs, optional: [...needs.keys()].filter((term) => !kept.has(term)) };
+/** The subsets that have some terms, and so also those that they need. */
+export function keeping({ needs, optional }: Subsets, terms: readonly number[]): Subsets {
+  const kept = new Set(terms.flatMap((term) => [term, ...needs[term]]));
+  return { needs, optional: optional.filter((term) => !kept.has(term)) };
 }
 
-/** The same subsets, in an order in which the weakest terms change most often, so that neighbours' fits are close. */
-export function weakestLast({ needs, optional }: Subsets, strengths: readonly number[]): Subsets {
-  return {
-    needs,
-    optional: optional.toSorted((a, b) => needs[a].length - needs[b].length || strengths[b] - strengths[a]),
-  };
+/** `keep` names the terms that every subset has. */
+export function subsetsOf(design: Design, keep: readonly string[]): Subsets {
+  const { parsed, terms } = design;
+  const named = keep.map((name) => parsed.terms.indexOf(requireTerm(parsed, name)));
+  return keeping({ needs: needsOf(design), optional: [...terms.keys()] }, named);
 }
 
 /**
@@ -109,4 +105,8 @@ export function countSubsets({ needs, optional }: Subsets): number {
 
 export function termsIn(subset: Subset): number[] {
   return [...subset.keys()].filter((term) => subset[term]);
+}
+
+export function keptTerms({ needs, optional }: Subsets): number[] {
+  return [...needs.keys()].filter((term) => !optional.includes(term));
 }

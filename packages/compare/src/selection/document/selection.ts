@@ -43,7 +43,7 @@ function rivalsText({ models, count, failed }: Selection, be: [one: string, many
 }
 
 function rankingTable(selection: Selection): Block[] {
-  const { models, count, rank, kept } = selection;
+  const { models, count, ruledOut, rank, kept } = selection;
   const share = formatPercent(sumOf(models.map(({ weight }) => weight)));
   return tableOf(
     "The best subsets",
@@ -62,6 +62,7 @@ function rankingTable(selection: Selection): Block[] {
       models.length < count
         ? `These ${grouped(models.length)} of the ${grouped(count)} hold ${share} of the weight.`
         : "",
+      ruledOut > 0 ? `${grouped(ruledOut)} lack a term so strong that they have no weight, and needed no fit.` : "",
       WEIGHT_FOOTNOTE,
       ...questionSentences([rank]),
     ]),
@@ -159,7 +160,7 @@ export function selectionDocument(selection: Selection): Document {
   const verdict = joined([
     sentence`${{ bold: `The best subset has ${termsText(best.terms)}` }}, with ${formatPercent(best.weight)} of the ${labelOf(rank)} weight.`,
     rivalsText(selection, ["is", "are"]),
-    sentence`All ${counted(count, "subset")} of ${{ code: formula }} were fitted by ${estimatorText(selection, [selection])} to the same ${sampleText(selection, "row")}.`,
+    sentence`All ${counted(count, "subset")} of ${{ code: formula }} were compared by ${estimatorText(selection, [selection])} on the same ${sampleText(selection, "row")}.`,
   ]);
   const winners = stability?.models.map(({ formula: code, share }) => ({ model: [{ code }], share })) ?? [];
   const hint: Block = {

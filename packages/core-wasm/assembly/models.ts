@@ -1,5 +1,6 @@
 /** The binary that fits and simulates linear, mixed and generalised models. */
 
+export * from "./contributions/exports";
 export * from "./families/exports";
 export * from "./glm/exports";
 export * from "./linalg/exports";

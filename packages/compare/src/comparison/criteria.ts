@@ -11,6 +11,7 @@ import {
 import type { Model } from "../fit/model.ts";
 import type { Design, Grouping } from "../formula/design.ts";
 import { topGroupings } from "./clustering.ts";
+import { conditionalAic, requireConditionalAic } from "./conditional-aic.ts";
 import { crossValidation, requireCrossValidation } from "./cross-validation.ts";
 
 /** The data that some models share, as the criteria see them. */
@@ -33,6 +34,13 @@ export type CriterionEntry = PenalizedCriterion | ComputedCriterion;
 
 export const criterionTable = {
   ...penalizedCriteria,
+  "conditional-aic": {
+    field: "conditionalAic",
+    label: "Conditional AIC",
+    question: "which model best predicts new rows of the same clusters",
+    require: requireConditionalAic,
+    compute: conditionalAic,
+  },
   cv: {
     field: "cv",
     label: "CV",

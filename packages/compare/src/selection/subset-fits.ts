@@ -58,7 +58,7 @@ export function fitSubset(
 
 /** Whether a subset can be a mask. */
 export function isMaskable({ design, criterion }: SubsetProblem): boolean {
-  return isLinear(design) && "penalty" in criterionTable[criterion];
+  return isLinear(design) && !design.residual && "penalty" in criterionTable[criterion];
 }
 
 /** Runs `work`, which must be synchronous. */

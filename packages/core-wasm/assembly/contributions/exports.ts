@@ -6,8 +6,10 @@ import { invertCholesky } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
 import { pick, weighted } from "../linalg/vector-math";
+import { LinearModel } from "../mixed/linear-model";
 import { Structure } from "../mixed/structure";
 import { rowForms } from "./leverage";
+import { Sources } from "./sources";
 import { Contributions } from "./units";
 
 /** The structure must have no weights, and the covariances are for the terms' columns as they were given. */
@@ -48,4 +50,17 @@ export function matrixRowForms(matrix: BlockMatrix, middle: Vector): Vector {
 export function rowLeverages(matrix: BlockMatrix, weights: Vector | null): Vector {
   const basis = new Basis(matrix, weights);
   return weighted(rowForms(basis.matrix, invertCholesky(basis.factor)), weights);
+}
+
+/** For a model at its optimum. */
+export function newSources(model: LinearModel): Sources {
+  return new Sources(model);
+}
+
+export function sourceCount(sources: Sources): i32 {
+  return sources.root.columns;
+}
+
+export function moveAlongSource(sources: Sources, source: i32, length: f64): f64 {
+  return sources.move(source, length);
 }

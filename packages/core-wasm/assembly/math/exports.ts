@@ -8,4 +8,3 @@ export function takeLogs(x: Vector): void {
 export function takeExponentials(x: Vector): void {
   for (let i = 0; i < x.length; i++) x[i] = Math.exp(x[i]);
 }
-export * from "../contributions/exports";

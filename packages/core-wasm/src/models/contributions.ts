@@ -4,7 +4,8 @@ import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix, Clusters } from "../matrices.ts";
 import { uploadFamily } from "./family.ts";
 import type { GeneralizedInput } from "./generalized-model.ts";
-import { newStructure } from "./mixed-model.ts";
+import { LinearHandle } from "./linear-model.ts";
+import { type ModelInput, newStructure } from "./mixed-model.ts";
 import { Upload } from "./upload.ts";
 
 /** All of a model's parameters. They need not be its optimum. */
@@ -85,4 +86,31 @@ export function rowForms(matrix: BlockMatrix, rows: number, middle: Float64Array
 /** XᵀX. */
 export function gramMatrix(matrix: BlockMatrix, rows: number): Float64Array {
   return withModels((heap) => heap.readVector(heap.exports.matrixGram(new Upload(heap).matrix(matrix, rows))));
+}
+
+/** In the chart, where a step of 1 is a large one. A central difference over it keeps about eight digits. */
+const SMALL_STEP = 1e-4;
+
+/**
+ * The derivatives of `read`'s values along each independent source of error in the variances of an ML fit, for a step of
+ * one standard error. `optimum` is the fit's whitened covariances. A variance at zero has no such source.
+ */
+export function slopesAlongSources(
+  input: ModelInput,
+  optimum: Float64Array,
+  read: (handle: LinearHandle) => Float64Array,
+): Float64Array[] {
+  return withModels((heap) => {
+    const handle = new LinearHandle(heap, input, false);
+    handle.setOutcome(input.outcome, input.offset);
+    handle.evaluate(optimum);
+    const sources = heap.exports.newSources(handle.pointer);
+    return Array.from({ length: heap.exports.sourceCount(sources) }, (_, source) => {
+      const [ahead, behind] = [SMALL_STEP, -SMALL_STEP].map((length) => ({
+        step: heap.exports.moveAlongSource(sources, source, length),
+        values: read(handle),
+      }));
+      return ahead.values.map((value, place) => (value - behind.values[place]) / (ahead.step - behind.step));
+    });
+  });
 }

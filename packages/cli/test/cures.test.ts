@@ -106,6 +106,15 @@ test("the term without correlations, coded as advised, does not depend on the re
   expect(first).toBeCloseTo(second, 6);
 });
 
+test("with three levels, the term that is advised does not depend on their order", () => {
+  const path = file({ even: each((row) => data.flat[row] * (data.a[row] === "a2" ? 1.3 : 1)) });
+  const [, terms] = /whereas (.*) treats/.exec(saidBy(run("fit", path, "even ~ a + (1 + a | g)"), "singular"));
+  const [first, second] = ["a1,a2,a3", "a3,a1,a2"].map(
+    (levels) => run("fit", path, `even ~ a + ${terms}`, "--ml", "--levels", `a=${levels}`).deviance,
+  );
+  expect(first).toBeCloseTo(second, 6);
+});
+
 test.each([
   ["poisson-limit", "even ~ x", "negative-binomial", ["even ~ x", "--family", "poisson"]],
   ["no-extra-zeros", "even ~ x; zero ~ 1", "poisson", ["even ~ x", "--family", "poisson"]],

@@ -118,5 +118,13 @@ function simpler(term: RandomTerm, column: number): string {
   const factors = treatmentCoded(term);
   return factors.length === 0
     ? `${advice}, or ${uncorrelated} to remove the correlations`
-    : `${advice}. To remove only the correlations, write ${uncorrelated} with ${sumCoding(factors)}, or the fit would depend on the reference level`;
+    : `${advice}. To remove only the correlations, write ${uncorrelated} with ${sumCoding(factors)}, or the fit would depend on the reference level${orderFree(term)}`;
+}
+
+/** With three levels or more, even sum coding treats the last one differently. A variance for each cell does not. */
+function orderFree({ terms, group, specification }: RandomTerm): string {
+  const [{ label, variables }] = terms;
+  const lone = terms.length === 1 && variables.length === 1 && specification.intercept;
+  if (!lone || (variables[0].levels?.length ?? 0) < 3) return "";
+  return `. It then depends on which level is last, whereas (1 | ${group.name}) + (1 | ${group.name}:${label}) treats all alike`;
 }

@@ -116,6 +116,11 @@ test.each([
     "gaussian",
     (draw, eta) => draw("normal", eta.length).map((error, row) => Math.exp(eta[row] / 3 + error)),
   ],
+  [
+    "gamma",
+    "lognormal",
+    (draw, eta) => draw("uniform", eta.length).map((u, row) => -Math.log(u) * Math.exp(eta[row] / 3)),
+  ],
   ["binomial", "gaussian", binary],
 ])("%s data in a %s model are pointed to their family, which passes", (family, wrong, outcome) => {
   const data = clustered(6, 150, outcome);

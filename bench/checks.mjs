@@ -1,19 +1,11 @@
 // How often each test of `check` flags a true model, and how often it finds a fault.
 // Usage: node bench/checks.mjs [DATA SETS A SCENARIO] [A PATTERN FOR THE SCENARIOS' NAMES]
 import { check, fit } from "../dist/node/index.js";
-import { column, draws } from "./support/synthetic.mjs";
+import { column, draws, exponential, poisson } from "./support/synthetic.mjs";
 
 const sets = Number(process.argv[2] ?? 200);
 
 const logistic = (eta) => 1 / (1 + Math.exp(-eta));
-const exponential = ({ uniform }) => -Math.log(uniform());
-
-function poisson(mean, random) {
-  let count = 0;
-  for (let time = exponential(random); time < mean; time += exponential(random)) count++;
-  return count;
-}
-
 const gamma = (shape, random) => column(shape, () => exponential(random)).reduce((sum, part) => sum + part) / shape;
 const successes = (chance, { uniform }) => column(10, () => Number(uniform() < chance)).reduce((sum, one) => sum + one);
 const rating = (latent, { uniform }) => [-1, 0.5, 2].filter((cut) => latent + Math.log(1 / uniform() - 1) > cut).length;
@@ -99,12 +91,17 @@ function checkOnce({ outcome, size = 5, sd = 0.7, slopes, skewed, curve = 0, par
 }
 
 console.log(`The share of ${sets} data sets of ${ROWS} rows in which p < .05. For true models it should be near 5%.`);
+const alarms = new Map();
+const percent = (ps) => `${((100 * ps.filter((p) => p < 0.05).length) / ps.length).toFixed(1)}%`;
 for (const [place, scenario] of SCENARIOS.entries()) {
   if (!new RegExp(process.argv[3] ?? "").test(scenario.name)) continue;
   const results = Array.from({ length: sets }, (_, set) => checkOnce(scenario, 100_000 * place + set));
   const rates = (scenario.fault ? [scenario.fault] : Object.keys(results[0])).flatMap((test) => {
     const ps = results.flatMap((result) => result[test]?.p ?? []);
-    return ps.length === 0 ? [] : `${test} ${((100 * ps.filter((p) => p < 0.05).length) / ps.length).toFixed(1)}%`;
+    if (!scenario.fault) alarms.set(test, [...(alarms.get(test) ?? []), ...ps]);
+    return ps.length === 0 ? [] : `${test} ${percent(ps)}`;
   });
   console.log(`${scenario.name}: ${rates.join(", ")}`);
 }
+for (const [test, ps] of alarms)
+  if (ps.length > 0) console.log(`All true models, ${test}: ${percent(ps)} of ${ps.length}`);

@@ -14,6 +14,14 @@ export function draws(seed) {
 
 export const column = (n, at) => Float64Array.from({ length: n }, (_, row) => at(row));
 
+export const exponential = ({ uniform }) => -Math.log(uniform());
+
+export function poisson(mean, random) {
+  let count = 0;
+  for (let time = exponential(random); time < mean; time += exponential(random)) count++;
+  return count;
+}
+
 /** The same columns with their rows in random order. */
 export function shuffled(columns, seed = 3) {
   const { below } = draws(seed);

@@ -10,7 +10,7 @@ export function derived(table: Table, changes: Partial<TableSource>): Table {
     names: table.names,
     rowCount: table.rowCount,
     rowNumbers: table.rowNumbers,
-    sheetNames: table.sheetNames,
+    sheets: table.sheets,
     load: (index) => table.columnAt(index),
     origin: (row) => table.origin(row),
     notes: (names, use) => table.readingNotes(names, use),

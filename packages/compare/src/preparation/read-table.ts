@@ -19,8 +19,7 @@ export const readOptionRules: OptionRules<ReadOptions> = { ...fileOptionRules, .
 export async function readTable(source: Source, options: ReadOptions = {}): Promise<Table> {
   checkOptions(options, readOptionRules);
   const preparing = Object.fromEntries(Object.entries(options).filter(([name]) => name in dataOptionRules));
-  const wanted = options.columns;
-  const columns = !wanted || wanted.includes(".") ? undefined : [...wanted, ...columnsForOptions(preparing)];
+  const columns = options.columns && [...options.columns, ...columnsForOptions(preparing)];
   const encoding = typeof source === "string" ? undefined : options.encoding;
   return prepare(await readSource(source, { ...options, columns, encoding }), preparing);
 }

@@ -37,10 +37,16 @@ export interface Use {
   hasLastRow: boolean;
 }
 
+/** The sheets or other tables that a file holds, and the one that was read. */
+export interface Sheets {
+  names: readonly string[];
+  chosen: string;
+}
+
 /** What a table is made from. */
 export interface TableSource extends RowNumbering {
   names: readonly string[];
-  sheetNames?: readonly string[];
+  sheets?: Sheets;
   load(index: number): Column;
   origin?(row: number): RowOrigin;
   /** The two halves of `Table.notes`. A table that is made from this one passes on the first, and looks for slips anew. */
@@ -55,15 +61,15 @@ export class Table {
   readonly names: readonly string[];
   readonly rowCount: number;
   readonly rowNumbers?: Int32Array;
-  /** The sheets or other tables that its file holds. It is empty for a format that holds only one. */
-  readonly sheetNames: readonly string[];
+  /** Absent for a format that holds only one table. */
+  readonly sheets?: Sheets;
   private readonly loaded: Column[] = [];
 
   constructor(private readonly source: TableSource) {
     this.names = source.names;
     this.rowCount = source.rowCount;
     this.rowNumbers = source.rowNumbers;
-    this.sheetNames = source.sheetNames ?? [];
+    this.sheets = source.sheets;
   }
 
   /** Whether some column has this name, in any letter case. */

@@ -69,7 +69,7 @@ test.each(["trial.rds", "trial-2.rds", "trial.RData"])(
 
 test("of a workspace's data frames, the one with the columns in use is read", async () => {
   const table = await readTable(fixture("trial.RData"), { columns: ["score"] });
-  expect([table.sheetNames, cells(table, "score")]).toEqual([["other", "trial"], trial.score]);
+  expect([table.sheets.names, cells(table, "score")]).toEqual([["other", "trial"], trial.score]);
 });
 
 test("SAS transport files are read, without the spaces that fill their last record", async () => {

@@ -3,6 +3,7 @@ import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../../notes.ts";
 import { foldCase, listed, quoted } from "../../wording.ts";
 import { matchName } from "../names.ts";
+import type { Sheets } from "../table.ts";
 import type { FileOptions } from "./options.ts";
 import { emptyData } from "./sample.ts";
 
@@ -14,12 +15,19 @@ export interface Candidate {
   hidden?: boolean;
 }
 
-/** The one that the user names. Or else, of those that are not hidden, the first with most of the wanted columns. */
+/** A codebook is known by its name, or by having a row for each column of a larger table. */
+function describesAnother({ name, rowCount }: Candidate, all: Candidate[]): boolean {
+  if (/^(code ?book|(data )?dictionary|legend|read ?me|notes|variables|metadata|about)$/i.test(name.trim()))
+    return true;
+  return all.some((other) => other.rowCount > rowCount && other.names.length === rowCount);
+}
+
+/** The one that the user names. Or else, of those not hidden, the first with most of the wanted columns that is no codebook. */
 export function chooseTable<Own extends Candidate>(
   all: Own[],
   options: FileOptions,
   noun: string,
-): { chosen: Own; notes: Note[]; sheetNames: string[] } {
+): { chosen: Own; notes: Note[]; sheets: Sheets } {
   const filled = all.filter(({ names }) => names.length > 0);
   const sheetNames = filled.map(({ name }) => name);
   const shown = filled.some(({ hidden }) => !hidden) ? filled.filter(({ hidden }) => !hidden) : filled;
@@ -28,12 +36,15 @@ export function chooseTable<Own extends Candidate>(
   if (candidates.length === 0)
     throw emptyData(options.sheet === undefined ? `The file has no ${noun} with data.` : `The ${noun} is empty.`);
   const wanted = new Set(options.columns?.map(foldCase));
-  const score = ({ names, rowCount }: Candidate) =>
-    2 * names.filter((name) => wanted.has(foldCase(name))).length + Number(names.length > 1 && rowCount > 1);
+  const score = (own: Candidate) =>
+    4 * own.names.filter((name) => wanted.has(foldCase(name))).length +
+    2 * Number(own.names.length > 1 && own.rowCount > 1) +
+    Number(!describesAnother(own, candidates));
   const chosen = candidates.reduce((best, next) => (score(next) > score(best) ? next : best));
   const others = options.sheet === undefined ? sheetNames.filter((name) => name !== chosen.name) : [];
   const message = `The ${noun} ${quoted(chosen.name)} was read. For another (${listed(others.map(quoted))}), pass --sheet.`;
-  return { chosen, sheetNames, notes: others.length > 0 ? [{ code: "sheet-chosen", message }] : [] };
+  const sheets = { names: sheetNames, chosen: chosen.name };
+  return { chosen, sheets, notes: others.length > 0 ? [{ code: "sheet-chosen", message }] : [] };
 }
 
 function named<Own extends Candidate>(all: Own[], wanted: FileOptions["sheet"], noun: string): Own {

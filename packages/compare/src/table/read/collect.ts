@@ -6,7 +6,7 @@ import { ColumnBuilder } from "../builder.ts";
 import { missingInTypedFiles } from "../cells.ts";
 import type { Column } from "../column.ts";
 import { checkColumnCount, checkRowCount, LabelBudget } from "../limits.ts";
-import { type RowOrigin, Table, type Use } from "../table.ts";
+import { type RowOrigin, type Sheets, Table, type Use } from "../table.ts";
 import type { FileOptions } from "./options.ts";
 import { emptyData } from "./sample.ts";
 
@@ -34,7 +34,7 @@ export function keepColumns(
   missingWords = missingInTypedFiles,
 ): KeptColumn[] {
   checkColumnCount(names.length);
-  const wanted = options.columns && new Set(options.columns.map(foldCase));
+  const wanted = options.columns?.includes(".") === false && new Set(options.columns.map(foldCase));
   const indices = names.flatMap((name, index) => (!wanted || wanted.has(foldCase(name)) ? [index] : []));
   checkRowCount(rowCount ?? 0, indices.length);
   const budget = new LabelBudget();
@@ -47,22 +47,13 @@ export interface Collected {
   /** By place in the file. A column that holds an error is refused only if it is used. */
   columns: Map<number, Column | OckhamError>;
   notes?: Note[];
-  /** The tables that the file holds, where it can hold several. */
-  sheetNames?: string[];
+  sheets?: Sheets;
   /** The column that the file says its rows are weighted by. */
   weightName?: string;
   origin?(row: number): RowOrigin;
 }
 
-export function collectedTable({
-  names,
-  rowCount,
-  columns,
-  notes = [],
-  origin,
-  sheetNames,
-  weightName,
-}: Collected): Table {
+export function collectedTable({ names, rowCount, columns, notes = [], origin, sheets, weightName }: Collected): Table {
   if (rowCount === 0) throw emptyData(`The file has a header (${listed(names.map(quoted), 4)}), but no rows of data.`);
   const load = (index: number) => {
     const column = columns.get(index);
@@ -75,7 +66,7 @@ export function collectedTable({
     ...(weightName ? weightNotes(load(names.indexOf(weightName)), use) : []),
     ...used.flatMap((name) => nullNotes(columns.get(names.indexOf(name)))),
   ];
-  return new Table({ names, rowCount, load, origin, sheetNames, notes: allNotes });
+  return new Table({ names, rowCount, load, origin, sheets, notes: allNotes });
 }
 
 /** A model that ignored the file's weights would describe another sample than SPSS does. */

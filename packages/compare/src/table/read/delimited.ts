@@ -2,6 +2,7 @@
 import { OckhamError } from "@ockham/core-wasm";
 import { counted, quoted } from "../../wording.ts";
 import { isMissingText, missingInFiles } from "../cells.ts";
+import type { Column } from "../column.ts";
 import { checkRowCount, limits } from "../limits.ts";
 import { matchName } from "../names.ts";
 import type { RowOrigin, Table } from "../table.ts";
@@ -82,7 +83,8 @@ class RowReader {
     this.names = fillNames(this.dialect.names);
     if (sparesUnused(options) && this.names.some(isGarbled)) {
       // A name that is not found may be one of the garbled ones.
-      if (options.columns?.some((name) => matchName(this.names, name).length === 0)) throw notText("utf-8");
+      if (options.columns?.some((name) => name !== "." && matchName(this.names, name).length === 0))
+        throw notText("utf-8");
     }
     this.kept = keepColumns(this.names, options, undefined, missingInFiles(options.notMissing));
     this.mark = this.dialect.style.mark.charCodeAt(0);
@@ -122,9 +124,12 @@ class RowReader {
   finish(): Table {
     this.scanner.end();
     const { names, rowCount, jumps, dialect } = this;
-    const columns = new Map(this.kept.map(({ index, builder }) => [index, builder.finish(dialect.style)]));
-    if (sparesUnused(this.options) && [...columns.values()].some(({ labels }) => labels.some(isGarbled))) {
-      throw notText("utf-8");
+    const columns = new Map<number, Column | OckhamError>();
+    for (const { index, builder } of this.kept) {
+      const column = builder.finish(dialect.style);
+      const garbled = sparesUnused(this.options) && (isGarbled(column.name) || column.labels.some(isGarbled));
+      if (garbled && !this.options.columns?.includes(".")) throw notText("utf-8");
+      columns.set(index, garbled ? notText("utf-8") : column);
     }
     const lastCells = this.last.text.slice(this.last.start, this.last.end).split(dialect.separator);
     const cells = lastCells.map((cell) => cell.replaceAll('"', "").trim());

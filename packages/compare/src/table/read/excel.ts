@@ -24,9 +24,9 @@ interface Layout extends Sheet {
 }
 
 export async function readExcel(archive: ZipArchive, options: FileOptions): Promise<Table> {
-  const sheets = await openWorkbook(archive);
-  const { chosen, notes, sheetNames } = chooseTable(
-    sheets.map((sheet) => layOut(sheet, options)),
+  const workbook = await openWorkbook(archive);
+  const { chosen, notes, sheets } = chooseTable(
+    workbook.map((sheet) => layOut(sheet, options)),
     options,
     "sheet",
   );
@@ -56,7 +56,7 @@ export async function readExcel(archive: ZipArchive, options: FileOptions): Prom
     rowCount: rows.length,
     columns: new Map(columns),
     notes: [...notes, ...titleNotes(sample, Math.max(0, header), "row")],
-    sheetNames,
+    sheets,
     origin: (row) => ({
       place: `row ${rows[row].line} of the sheet`,
       totalsLabel: row === rows.length - 1 ? totals : undefined,

@@ -4,7 +4,10 @@ import type { DecimalMark } from "../cells.ts";
 
 /** What a file does not say about itself, or where the guess about it should be overruled. */
 export interface FileOptions {
-  /** The columns to keep; all by default, or if "." is among them. A name that the file lacks is refused only when it is used. */
+  /**
+   * The columns to keep; all by default. With "." among them all are kept, and one that is not UTF-8 is refused only when it
+   * is used, as is a name that the file lacks.
+   */
   columns?: readonly string[];
   /** False if the first row is data. The columns are then V1, V2 and so on. */
   header?: boolean;

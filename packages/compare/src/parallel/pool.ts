@@ -5,9 +5,13 @@ import { coreCount, startThread } from "#platform";
 import { is, type OptionRules } from "../options.ts";
 import type { Area, Tasks } from "./areas.ts";
 import type { Failure, RunTask } from "./serve.ts";
-import { type Thread, webThread } from "./thread.ts";
+import type { CreateWorker, OnDeath, Thread } from "./thread.ts";
 
 const MOST_WORKERS = 1024;
+
+const NO_SCRIPT =
+  "A worker's script was not found. If the program is bundled, bundle ockham/worker too, as worker.js beside it, " +
+  "or pass the option createWorker, a function that starts a worker on that script.";
 
 /** The options of every function that works on several cores. */
 export interface PoolOptions {
@@ -15,8 +19,8 @@ export interface PoolOptions {
   workers?: number;
   /** Aborting stops the workers at once, and the call rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Makes a Web Worker that runs `ockham/worker`, for a page that must load its workers in its own way. */
-  createWorker?: () => Worker;
+  /** Makes a worker that runs `ockham/worker`, for a program that is bundled or loads its workers in its own way. */
+  createWorker?: CreateWorker;
 }
 
 /** The rules for those options, to spread into a function's own. `withPool` checks the number of workers. */
@@ -59,12 +63,18 @@ export async function withPool<Name extends Area, Value>(
   const threads: Thread[] = [];
   const ending = new AbortController();
   const cancel = () => ending.abort(signal?.reason);
-  const onDeath = (reason: string) => {
+  const onDeath: OnDeath = (reason) => {
     const message = `A worker stopped before it finished: ${reason}. If memory ran out, use fewer workers.`;
-    ending.abort(new OckhamError("worker-died", message));
+    ending.abort(reason ? new OckhamError("worker-died", message) : new OckhamError("worker-not-found", NO_SCRIPT));
   };
   const start = () => {
-    threads.push(createWorker ? webThread(createWorker(), onDeath) : startThread(onDeath));
+    try {
+      threads.push(startThread(onDeath, createWorker));
+    } catch (error) {
+      // A bundle that is not a module has no address from which to find the script.
+      if (createWorker || !(error instanceof TypeError)) throw error;
+      throw new OckhamError("worker-not-found", NO_SCRIPT);
+    }
     return threads[threads.length - 1];
   };
   // A comlink call never settles once its worker is gone, so whatever is waiting is rejected from here.

@@ -6,9 +6,14 @@ export interface Thread {
   stop(): void;
 }
 
-/** Takes over a Web Worker. `onDeath` hears why it failed to load or crashed. */
-export function webThread(worker: Worker, onDeath: (reason: string) => void): Thread {
-  worker.addEventListener("error", (event) => onDeath(event.message || "its script did not load"));
+/** Gives a Web Worker or, in Node, one of node:worker_threads. */
+export type CreateWorker = () => { terminate(): unknown };
+
+/** Hears why a worker crashed, or, with no reason, that its script was not found. */
+export type OnDeath = (reason?: string) => void;
+
+export function webThread(worker: Worker, onDeath: OnDeath): Thread {
+  worker.addEventListener("error", (event) => onDeath(event.message));
   worker.addEventListener("messageerror", () => onDeath("its answer could not be read"));
   return { endpoint: worker, stop: () => worker.terminate() };
 }

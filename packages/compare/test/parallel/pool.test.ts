@@ -69,8 +69,18 @@ test("aborting ends a call that would never answer", async () => {
 test("a worker that dies gives an error", async () => {
   const workers = localWorkers();
   const call = runOne(workers, "hang");
-  workers.made[0].dispatchEvent(new Event("error"));
+  workers.made[0].dispatchEvent(Object.assign(new Event("error"), { message: "out of memory" }));
   await expect(call).rejects.toMatchObject({ code: "worker-died" });
+});
+
+test("a worker whose script did not load names createWorker, and not memory", async () => {
+  const workers = localWorkers();
+  const call = runOne(workers, "hang");
+  workers.made[0].dispatchEvent(new Event("error"));
+  await expect(call).rejects.toMatchObject({
+    code: "worker-not-found",
+    message: expect.stringContaining("createWorker"),
+  });
 });
 
 test.each([0, 1.5, Number.NaN])("%d workers are refused", async (workers) => {

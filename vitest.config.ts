@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import { checkedKernels } from "./packages/core-wasm/scripts/checked.mjs";
 
-/** `unit` needs only Node. `system` drives programs that .ci/run installs: Chromium and Slurm. */
+/** `unit` needs only Node. `system` drives programs that .ci/run installs: Chromium, Firefox and Slurm. */
 export default defineConfig({
   plugins: [checkedKernels],
   test: {

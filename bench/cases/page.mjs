@@ -1,5 +1,5 @@
 // The page in Chromium: its first load, its answer to a keystroke, and how long it ever blocks.
-import { launchChromium, startPage, startPlainHost } from "../support/chromium.mjs";
+import { launchChromium, startPage, startPlainHost } from "../support/browsers.mjs";
 import { writeCsv } from "../support/files.mjs";
 import { draws } from "../support/synthetic.mjs";
 

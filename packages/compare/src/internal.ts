@@ -1,7 +1,8 @@
 /** What the command and the page need beyond the public library. The package does not export it. */
 export { type Activity, watchActivity } from "@ockham/core-wasm";
 export { buildColumns } from "./comparison/build.ts";
-export { criterionNames } from "./comparison/criteria.ts";
+export { topGroupings } from "./comparison/clustering.ts";
+export { criterionNames, criterionTable } from "./comparison/criteria.ts";
 export { quoteName } from "./formula/expression.ts";
 export { families, familyChoice, familyTable, isLinear, parseFamily } from "./formula/family.ts";
 export { adjustments } from "./inference/adjustment.ts";

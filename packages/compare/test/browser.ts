@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { onTestFinished } from "vitest";
-import { launchChromium } from "../../../bench/support/chromium.mjs";
+import { launchChromium } from "../../../bench/support/browsers.mjs";
 
 /** An empty page in Chromium, which can import the built library from /index.js. It closes with the test. */
 export async function libraryPage() {

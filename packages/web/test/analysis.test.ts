@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { readAddress, writeAddress } from "../src/analysis/address.ts";
 import { BLANK } from "../src/analysis/analysis.ts";
 import { commandLine, pathArgument, shellWord } from "../src/analysis/command.ts";
+import { inPageWords } from "../src/analysis/labels.ts";
 
 describe("the address", () => {
   test("gives back any analysis", () => {
@@ -34,8 +35,13 @@ describe("the address", () => {
     });
   });
 
+  test("of version 1 gives its one seed to the bootstrap and to the sampler", () => {
+    expect(readAddress("v=1&seed=7&family=poisson")).toMatchObject({ seed: "7", samplerSeed: "7", family: "poisson" });
+    expect(readAddress("v=2&seed=7").samplerSeed).toBe("");
+  });
+
   test.each([
-    ["v=2", /newer version/],
+    ["v=3", /newer version/],
     ["top", /no analysis/],
     ["v=1&view=constructor", /"view" is damaged/],
     ["v=1&standardize=yes", /"standardize" is damaged/],
@@ -73,4 +79,18 @@ describe("the command", () => {
     );
     expect(commandLine("fit", ["a.csv", "-y ~ x"], { ml: true })).toBe('ockham fit --ml -- a.csv "-y ~ x"');
   });
+});
+
+test.each([
+  ["If so, pass --missing age=99.", undefined, "If so, set “Codes for a missing value” (Data view) to age=99."],
+  [
+    "Draw more, or pass --insist to see them.",
+    undefined,
+    "Draw more, or use “Show results that fail the convergence check” to see them.",
+  ],
+  ["replicates must be a whole number.", "replicates", "“Replicates” must be a whole number."],
+  ["Pass --quadrature 1 for Laplace.", undefined, "Pass the command's --quadrature 1 for Laplace."],
+  ["a--missing is a column.", undefined, "a--missing is a column."],
+])("a message is put in the page's words: %s", (message, option, expected) => {
+  expect(inPageWords(message, option)).toBe(expected);
 });

@@ -1,25 +1,33 @@
-/** Opens the built page in Chromium. Every test fails on a console error, or on a request to another place. */
+/** Opens the built page in Chromium and in Firefox. Every test fails on a console error, or on a request to another place. */
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import axe from "axe-core";
-import { afterAll, expect, onTestFinished } from "vitest";
-import { CLI, launchChromium, startPage } from "../../../bench/support/chromium.mjs";
+import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { CLI, launchChromium, launchFirefox, startPage } from "../../../bench/support/browsers.mjs";
 
 /** Long, since a test should fail for a fault and not for a busy machine. */
 const PATIENCE_MS = 60_000;
 
-/** Starts the browser and the server for one file of tests. */
-export async function setUp() {
-  const [browser, server] = await Promise.all([launchChromium(), startPage()]);
+/** Runs a file's tests in each browser. They are given the function that opens the page, and whether it is Chromium. */
+export function inEachBrowser(tests) {
+  describe("Chromium", () => tests(opener(launchChromium), true));
+  describe("Firefox", () => tests(opener(launchFirefox), false));
+}
+
+function opener(launch) {
+  const started = {};
+  beforeAll(async () => {
+    [started.browser, started.server] = await Promise.all([launch(), startPage()]);
+  });
   afterAll(async () => {
-    server.stop();
-    await browser.close();
+    started.server?.stop();
+    await started.browser?.close();
   });
 
-  return async function open({ fragment = "", address = server.address, ...options } = {}) {
-    const context = await browser.newContext(options);
+  return async function open({ fragment = "", address = started.server.address, ...options } = {}) {
+    const context = await started.browser.newContext(options);
     const page = await context.newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     const faults = [];
@@ -30,7 +38,7 @@ export async function setUp() {
     onTestFinished(async () => {
       await context.close();
       expect(faults).toEqual([]);
-      expect(requests.filter((url) => !url.startsWith(address) && !url.startsWith("blob:"))).toEqual([]);
+      expect(requests.filter((url) => !url.startsWith(address) && !/^(blob|data):/.test(url))).toEqual([]);
     });
     await page.goto(address + fragment);
     return { page, faults, requests, ...actions(page) };
@@ -62,6 +70,17 @@ function actions(page) {
     unfold: (name) => page.getByRole("heading", { name, exact: true }).click(),
     view: (name) => page.getByRole("navigation").getByRole("button", { name }).click(),
 
+    /** Pastes text into the page, or into one of its boxes. */
+    paste: (text, into = page.locator("body")) =>
+      into.evaluate((target, cells) => {
+        const event = new ClipboardEvent("paste", { bubbles: true, cancelable: true });
+        const clipboardData = { getData: () => cells, files: [] };
+        target.dispatchEvent(Object.defineProperty(event, "clipboardData", { value: clipboardData }));
+      }, text),
+
+    /** Whether the browser would ask before it left the page. */
+    asksBeforeLeaving: () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))),
+
     async drop(name, contents) {
       await page.evaluate(
         ([fileName, bytes]) => {
@@ -88,6 +107,18 @@ function actions(page) {
       const printed = execFileSync("bash", ["-c", script], { cwd: folder, env, encoding: "utf8", stdio: "pipe" });
       expectSameTables(await exported("CSV"), printed);
       return command;
+    },
+
+    /** Waits for the one visible refusal, which must be in the window and beside `control`. Gives its text. */
+    async refusalAt(control) {
+      const refusal = page.locator(".field, .formula", { has: control }).getByRole("alert").first();
+      await refusal.waitFor();
+      expect(await page.getByRole("alert").count()).toBe(1);
+      const inView = ({ top, bottom }) => top >= 0 && bottom <= page.viewportSize().height + 1;
+      await expect
+        .poll(async () => inView(await refusal.evaluate((own) => own.getBoundingClientRect().toJSON())))
+        .toBe(true);
+      return refusal.innerText();
     },
 
     async expectAccessible() {

@@ -1,7 +1,7 @@
 /** An analysis as the fragment of an address, which browsers never send to a server. A fragment is untrusted input. */
 import { type Analysis, BLANK, CHOICES } from "./analysis.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 const MOST_CHARACTERS = 100_000;
 const MOST_ITEMS = 200;
 const CONTROL_CHARACTER = /[^\P{Cc}\t\n]/u;
@@ -30,9 +30,15 @@ export function readAddress(fragment: string): Analysis {
   const parameters = new URLSearchParams(fragment);
   const version = Number(parameters.get("v"));
   if (version > VERSION) throw new AddressError("it comes from a newer version of Ockham");
-  if (version !== VERSION) throw new AddressError("it holds no analysis");
+  if (version === 1) migrateFrom1(parameters);
+  else if (version !== VERSION) throw new AddressError("it holds no analysis");
   const fields = Object.entries(BLANK).map(([name, blank]) => [name, readField(name, parameters.getAll(name), blank)]);
   return Object.fromEntries(fields);
+}
+
+/** In version 1 the bootstrap and the sampler share a seed. */
+function migrateFrom1(parameters: URLSearchParams): void {
+  for (const seed of parameters.getAll("seed")) parameters.append("samplerSeed", seed);
 }
 
 function readField(name: string, texts: string[], blank: string | string[] | boolean): unknown {

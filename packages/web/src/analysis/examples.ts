@@ -49,6 +49,16 @@ export const EXAMPLES: Example[] = [
       of: ["smoker"],
     },
   },
+  {
+    name: "clinics.csv",
+    title: "Counts and ratings in clinics",
+    analysis: {
+      models: ["", "", "; zero ~ distance"].map((part) => `visits ~ arm + age + (1 | clinic)${part}`),
+      families: ["poisson", "negative-binomial", "negative-binomial"],
+      levels: ["rating=poor, fair, good, excellent"],
+      of: ["arm"],
+    },
+  },
   MEDIATION_EXAMPLE,
 ];
 
@@ -58,7 +68,7 @@ export const LOO_EXAMPLE = ["linear.npy", "quadratic.npy", "cubic.npy"];
 
 /** The page may fetch nothing, so each file is a module of its own, which holds it as a data address. */
 const FILES = import.meta.glob<string>(
-  "../../../../examples/{schools.csv,reaction.csv,mediation/trials.csv,loo/*.npy}",
+  "../../../../examples/{schools.csv,reaction.csv,clinics.csv,mediation/trials.csv,loo/*.npy}",
   {
     query: "?inline",
     import: "default",

@@ -1,32 +1,28 @@
-/** Labelled form controls. `flag` names the command's option, since the library's messages speak of those. */
+/** Labelled form controls. Each shows the refusal of the library's `option` that it stands for. */
 import type { ComponentChildren } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId } from "preact/hooks";
+import { ControlRefusal, useFailure } from "./refusals.tsx";
+import { type Options, Picker, type PickerProps, Select } from "./select.tsx";
 
-interface Labelled<Value> {
+export interface Labelled<Value> {
   label: string;
-  flag?: string;
+  option?: string;
   value: Value;
   onChange(value: Value): void;
 }
 
-function Field({
-  id,
-  label,
-  flag,
-  children,
-}: {
-  id: string;
-  label: string;
-  flag?: string;
-  children: ComponentChildren;
-}) {
+type Choice<Value extends string> = Labelled<Value> & { options: Options<Value> };
+
+/** `children` gives the control, with the id that the label points to. */
+export function Field(props: { label: string; option?: string; children(id: string): ComponentChildren }) {
+  const id = useId();
   return (
     <div class="field">
-      <div class="field-label">
-        <label for={id}>{label}</label>
-        {flag && <code>--{flag}</code>}
-      </div>
-      {children}
+      <label class="field-label" for={id}>
+        {props.label}
+      </label>
+      {props.children(id)}
+      <ControlRefusal failure={useFailure(props.option)} id={`${id}-refusal`} />
     </div>
   );
 }
@@ -34,84 +30,66 @@ function Field({
 /** Keeps a browser from correcting, completing or sending away what is typed. */
 export const VERBATIM = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const;
 
-export function TextField({ value, onChange, placeholder, ...names }: Labelled<string> & { placeholder?: string }) {
-  const id = useId();
+type Typed<Value> = Labelled<Value> & { placeholder?: string };
+
+/** A box's attributes, which tie it to its refusal. */
+function useBox({ option, placeholder }: Pick<Typed<unknown>, "option" | "placeholder">) {
+  const refused = useFailure(option) !== undefined;
+  return (id: string) => ({
+    ...{ id, placeholder, ...VERBATIM },
+    "aria-invalid": refused,
+    "aria-describedby": refused ? `${id}-refusal` : undefined,
+  });
+}
+
+export function TextField(props: Typed<string>) {
+  const box = useBox(props);
   return (
-    <Field id={id} {...names}>
-      <input
-        id={id}
-        type="text"
-        value={value}
-        placeholder={placeholder}
-        onInput={(event) => onChange(event.currentTarget.value)}
-        {...VERBATIM}
-      />
+    <Field {...props}>
+      {(id) => (
+        <input
+          type="text"
+          value={props.value}
+          onInput={(event) => props.onChange(event.currentTarget.value)}
+          {...box(id)}
+        />
+      )}
     </Field>
   );
 }
 
-/** Each option is a value and its label. */
-export type Options<Value extends string> = readonly (readonly [Value, string])[];
-
-/** Options that are their own labels, after one for no choice. */
-export function named(names: readonly string[], none: string): Options<string> {
-  return [["", none], ...names.map((name) => [name, name] as const)];
-}
-
-type Choice<Value extends string> = Labelled<Value> & { options: Options<Value> };
-
-/** A table may have thousands of columns. A list holds them all only while it has the focus. */
-const OPTIONS_AT_REST = 200;
-
-/** On a closed list an arrow key would choose the next option, and some choices act at once. */
-function openOnArrows(event: KeyboardEvent): void {
-  const { target } = event;
-  if (!(target instanceof HTMLSelectElement && "showPicker" in target) || !/^Arrow(Up|Down)$/.test(event.key)) return;
-  event.preventDefault();
-  target.showPicker();
-}
-
-/** A value that is not among the options, such as a column that the new data lacks, is still shown. */
-export function Select<Value extends string>({ id, label, value, options, onChange }: Choice<Value> & { id?: string }) {
-  const [entered, setEntered] = useState(false);
-  const shown = entered ? options : options.slice(0, OPTIONS_AT_REST);
-  const known = shown.some(([option]) => option === value);
+/** A box that grows, with one item on each line. */
+export function LinesField(props: Typed<string[]>) {
+  const box = useBox(props);
+  const text = props.value.join("\n");
+  const type = (next: string) => props.onChange(next === "" ? [] : next.replace(/[^\P{Cc}\n]/gu, " ").split("\n"));
   return (
-    <select
-      id={id}
-      aria-label={id ? undefined : label}
-      value={value}
-      onChange={(event) => onChange(event.currentTarget.value as Value)}
-      onKeyDown={openOnArrows}
-      onFocus={() => setEntered(true)}
-      onBlur={() => setEntered(false)}
-    >
-      {(known ? shown : [...shown, [value, value]]).map(([option, text]) => (
-        <option key={option} value={option}>
-          {text}
-        </option>
-      ))}
-    </select>
+    <Field {...props}>
+      {(id) => (
+        <div class="growing" data-text={text || props.placeholder}>
+          <textarea rows={1} value={text} onInput={(event) => type(event.currentTarget.value)} {...box(id)} />
+        </div>
+      )}
+    </Field>
   );
 }
 
 export function SelectField<Value extends string>(choice: Choice<Value>) {
-  const id = useId();
-  return (
-    <Field id={id} label={choice.label} flag={choice.flag}>
-      <Select id={id} {...choice} />
-    </Field>
-  );
+  return <Field {...choice}>{(id) => <Select id={id} {...choice} />}</Field>;
 }
 
-export function Checkbox({ label, flag, value, onChange }: Labelled<boolean>) {
+export function PickerField(picker: PickerProps & { option?: string }) {
+  return <Field {...picker}>{(id) => <Picker id={id} {...picker} />}</Field>;
+}
+
+export function Checkbox({ label, option, value, onChange }: Labelled<boolean>) {
   return (
-    <div class="field-label">
+    <div class="field">
       <label class="checkbox">
         <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
         {label}
       </label>
-      {flag && <code>--{flag}</code>}
+      <ControlRefusal failure={useFailure(option)} />
     </div>
   );
 }
@@ -128,27 +106,5 @@ export function Segments<Value extends string>({ label, value, options, onChange
         </label>
       ))}
     </fieldset>
-  );
-}
-
-export function Panel({ title, children }: { title: string; children: ComponentChildren }) {
-  return (
-    <section class="panel">
-      <h2>{title}</h2>
-      {children}
-    </section>
-  );
-}
-
-/** A panel that is folded away until it is wanted. `summary` says what is set in it. */
-export function FoldedPanel(props: { title: string; summary?: string; open?: boolean; children: ComponentChildren }) {
-  return (
-    <details class="panel" open={props.open}>
-      <summary>
-        <h2>{props.title}</h2>
-        <span>{props.summary}</span>
-      </summary>
-      <div class="folded">{props.children}</div>
-    </details>
   );
 }

@@ -1,9 +1,9 @@
 /** A box for one formula, which grows with it, suggests column names and shows its refusal beneath. */
 import { useId, useRef, useState } from "preact/hooks";
 import type { Failure } from "../engine/protocol.ts";
-import { Refusal } from "../report/status.tsx";
 import { accept, type Completion, complete } from "./completion.ts";
 import { VERBATIM } from "./fields.tsx";
+import { ControlRefusal } from "./refusals.tsx";
 
 interface Props {
   label: string;
@@ -88,7 +88,7 @@ export function FormulaInput({ label, value, columns, failure, onChange, onEnter
           </div>
         )}
       </div>
-      {failure && !completion && <Refusal failure={failure} id={`${id}-refusal`} />}
+      <ControlRefusal failure={completion ? undefined : failure} id={`${id}-refusal`} />
     </div>
   );
 }

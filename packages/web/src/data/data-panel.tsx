@@ -2,12 +2,18 @@
 import { counted, printable } from "@ockham/compare/internal";
 import { useEffect, useState } from "preact/hooks";
 import { EXAMPLES } from "../analysis/examples.ts";
-import { Select } from "../controls/fields.tsx";
+import { dataControl } from "../analysis/labels.ts";
+import { SelectField } from "../controls/fields.tsx";
 import { FileButton } from "../controls/file-button.tsx";
 import { Icon } from "../controls/icon.tsx";
+import { ControlRefusal } from "../controls/refusals.tsx";
+import { asOptions, Picker } from "../controls/select.tsx";
+import type { Failure } from "../engine/protocol.ts";
 import { Refusal, Status } from "../report/status.tsx";
+import { binder } from "../views/bind.ts";
+import type { ViewProps } from "../views/views.ts";
+import { pastedFile } from "./files.ts";
 import type { OpenData } from "./use-data.ts";
-import { pastedFile } from "./use-drop.ts";
 
 const NOTHING_PASTED = {
   code: "empty-data",
@@ -22,7 +28,26 @@ function state({ example, file, name, failure, outline }: OpenData): string {
   return `${counted(rowCount, "row")}, ${counted(names.length, "column")}${example ? " · synthetic example" : ""}`;
 }
 
-export function DataPanel({ data, refusalShown }: { data: OpenData; refusalShown?: boolean }) {
+/** The refusal of the data, unless its control is in sight. Elsewhere it names that control, and leads to it. */
+function DataRefusal({ failure, analysis, navigate }: ViewProps & { failure: Failure }) {
+  const control = dataControl(failure.option);
+  if (!control) return <ControlRefusal failure={failure} />;
+  if (analysis.view === "data") return null;
+  const named = failure.message.startsWith(`${control.option} `);
+  return (
+    <>
+      <ControlRefusal
+        failure={named ? failure : { ...failure, message: `In “${control.label}”: ${failure.message}` }}
+      />
+      <button type="button" onClick={() => navigate({ view: "data" })}>
+        Change it in the Data view
+      </button>
+    </>
+  );
+}
+
+export function DataPanel(props: ViewProps) {
+  const { data } = props;
   const choose = (name: string) => {
     const example = EXAMPLES.find((other) => other.name === name);
     if (example) data.openExample(example);
@@ -34,6 +59,7 @@ export function DataPanel({ data, refusalShown }: { data: OpenData; refusalShown
     setUnpasted(!file);
     if (file) data.openFile(file);
   };
+  const sheets = data.outline.value?.sheets?.names ?? [];
   return (
     <section class="panel data-panel" aria-label="Data">
       <div class="file">
@@ -43,15 +69,17 @@ export function DataPanel({ data, refusalShown }: { data: OpenData; refusalShown
           <p class="hint">{state(data)}</p>
         </div>
       </div>
-      {data.failure && !refusalShown && <Refusal failure={data.failure} />}
+      {(sheets.length > 1 || props.analysis.sheet !== "") && (
+        <SelectField {...binder(props)("sheet")} options={[...asOptions(sheets), ["", "Automatic"]]} />
+      )}
+      {data.failure && <DataRefusal {...props} failure={data.failure} />}
       {data.outline.stopped && <Status job={data.outline} />}
       <div class="pair">
         <FileButton primary label="Open your data" onFiles={([file]) => data.openFile(file)} />
-        <Select
+        <Picker
           label="Open an example"
-          value=""
           options={[["", "Examples…"], ...EXAMPLES.map(({ name, title }) => [name, title] as const)]}
-          onChange={choose}
+          onPick={choose}
         />
       </div>
       <p class="hint">
@@ -59,8 +87,18 @@ export function DataPanel({ data, refusalShown }: { data: OpenData; refusalShown
         <button type="button" class="link" onClick={paste}>
           paste
         </button>{" "}
-        it: CSV, Excel, SPSS, Stata or Parquet. It never leaves this browser.
+        it: CSV, Excel, SPSS, Stata, R, SAS, Parquet or JSON. It never leaves this browser.
       </p>
+      {data.earlier.length > 0 && (
+        <p class="hint row">
+          Opened before:
+          {data.earlier.map((file, i) => (
+            <button key={i} type="button" class="link" onClick={() => data.openFile(file)}>
+              {printable(file.name)}
+            </button>
+          ))}
+        </p>
+      )}
       {unpasted && <Refusal failure={NOTHING_PASTED} />}
     </section>
   );

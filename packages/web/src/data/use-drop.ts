@@ -1,10 +1,6 @@
-/** Takes files that are dropped anywhere on the page, and tables that are pasted outside its boxes. */
+/** Takes files that are dropped anywhere on the page, and tables that are pasted anywhere. */
 import { useEffect, useRef, useState } from "preact/hooks";
-
-/** Cells that were copied from a spreadsheet, or any text of several lines, as a file. */
-export function pastedFile(text: string): File | undefined {
-  return /\S\s*[\r\n]\s*\S/.test(text.slice(0, 1_000_000)) ? new File([text], "pasted.txt") : undefined;
-}
+import { looksLikeCells, pastedFile } from "./files.ts";
 
 /** Says whether files are being dragged over the page. */
 export function useDrop(onFiles: (files: File[]) => void): boolean {
@@ -24,12 +20,17 @@ export function useDrop(onFiles: (files: File[]) => void): boolean {
       setDragging(depth > 0);
       if (event.type === "drop" && event.dataTransfer.files.length > 0) handler.current([...event.dataTransfer.files]);
     };
-    const onPaste = ({ target, clipboardData }: ClipboardEvent) => {
-      if (!clipboardData || (target instanceof Element && target.matches("input[type=text], textarea"))) return;
+    const onPaste = (event: ClipboardEvent) => {
+      const { target, clipboardData } = event;
+      const text = clipboardData?.getData("text/plain") ?? "";
+      const inBox = target instanceof Element && target.matches("input[type=text], textarea");
+      if (inBox && !looksLikeCells(text)) return;
       // A spreadsheet offers a picture of the cells too, so the text comes first.
-      const text = pastedFile(clipboardData.getData("text/plain"));
-      const files = text ? [text] : [...clipboardData.files];
-      if (files.length > 0) handler.current(files);
+      const cells = pastedFile(text);
+      const files = cells ? [cells] : [...(clipboardData?.files ?? [])];
+      if (files.length === 0) return;
+      event.preventDefault();
+      handler.current(files);
     };
     for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const)
       addEventListener(type, onDrag, { signal });

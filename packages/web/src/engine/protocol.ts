@@ -11,6 +11,10 @@ export interface Failure {
   message: string;
   /** The place, among the request's formulas, of the one at fault. */
   formula?: number;
+  /** The library's option at fault. Its control shows the refusal. */
+  option?: string;
+  /** A study's field at fault, and what is wrong with it, without its name or its line. */
+  field?: { path: string[]; reason: string };
 }
 
 export type Outcome<Value> = { value: Value; failure?: undefined } | { value?: undefined; failure: Failure };

@@ -14,9 +14,18 @@ function starter(script: string): string {
     }, reportError);`;
 }
 
+interface TrustedTypes {
+  createPolicy(name: string, rules: { createScriptURL(address: string): string }): typeof rules;
+}
+
+/** Where the browser has Trusted Types, the page's policy lets no worker start but through this rule. */
+const blobsOnly = { createScriptURL: (address: string) => (address.startsWith("blob:") ? address : "") };
+const gate =
+  (globalThis as { trustedTypes?: TrustedTypes }).trustedTypes?.createPolicy("worker", blobsOnly) ?? blobsOnly;
+
 /** Gives a function that starts a worker on the module at `script`. */
 export function workerFactory(script: string): () => Worker {
   const source = starter(new URL(script, import.meta.url).href);
   const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  return () => new Worker(address, { type: "module" });
+  return () => new Worker(gate.createScriptURL(address), { type: "module" });
 }

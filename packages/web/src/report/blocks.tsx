@@ -13,7 +13,7 @@ function ResultBlock({ block, verdict }: { block: Block; verdict?: boolean }) {
     case "note":
       return (
         <p class={verdict ? "verdict" : block.kind}>
-          <Styled text={block.text} />
+          <Styled advice text={block.text} />
         </p>
       );
     case "table":

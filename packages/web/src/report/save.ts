@@ -3,7 +3,7 @@
 /** Long enough for the browser to have started on it. */
 const KEPT_MS = 60_000;
 
-export function saveFile(name: string, contents: string | Blob): void {
+export function saveFile(name: string, contents: BlobPart): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   link.download = name;

@@ -1,7 +1,9 @@
 /** What a job is doing, and why it was refused. */
 import { printable } from "@ockham/compare/internal";
+import { inPageWords } from "../analysis/labels.ts";
 import type { Failure } from "../engine/protocol.ts";
 import type { JobState } from "../engine/use-job.ts";
+import type { LongJob } from "../engine/use-runs.ts";
 
 /** A message may end in a piece of a formula with a caret under it. Lines wrap here, so the place is marked instead. */
 export function Refusal({ failure, id }: { failure: Failure; id?: string }) {
@@ -11,7 +13,7 @@ export function Refusal({ failure, id }: { failure: Failure; id?: string }) {
   const at = caret?.indexOf("^");
   return (
     <div class="refusal" role="alert" id={id}>
-      <p>{lines.join(" ")}</p>
+      <p>{inPageWords(lines.join(" "), failure.option)}</p>
       {caret && (
         <pre>
           {characters.slice(0, at).join("").trimStart()}
@@ -23,9 +25,13 @@ export function Refusal({ failure, id }: { failure: Failure; id?: string }) {
   );
 }
 
+export function percent(share: number): string {
+  return `${Math.floor(100 * share)}%`;
+}
+
+/** Of a job that follows the typing. */
 export function Status({ job, outdated }: { job: JobState<unknown>; outdated?: boolean }) {
-  const { busy, stopped, progress } = job;
-  const share = progress && progress.total > 0 ? progress.done / progress.total : undefined;
+  const { busy, stopped } = job;
   return (
     <div class="status-place">
       <span class="unseen" role="status">
@@ -34,8 +40,8 @@ export function Status({ job, outdated }: { job: JobState<unknown>; outdated?: b
       </span>
       {busy && (
         <div class="status busy">
-          <progress value={share} aria-label="Progress" key={share === undefined} />
-          <span>{share === undefined ? "Working…" : `${Math.floor(100 * share)}%`}</span>
+          <progress aria-label="Progress" />
+          <span>Working…</span>
           <button type="button" onClick={job.stop}>
             Cancel
           </button>
@@ -43,7 +49,7 @@ export function Status({ job, outdated }: { job: JobState<unknown>; outdated?: b
       )}
       {stopped && (
         <div class="status">
-          <span>{share === undefined ? "Stopped before it finished." : `Stopped at ${Math.floor(100 * share)}%.`}</span>
+          <span>Stopped before it finished.</span>
           <button type="button" onClick={job.start}>
             Run again
           </button>
@@ -51,5 +57,21 @@ export function Status({ job, outdated }: { job: JobState<unknown>; outdated?: b
       )}
       {outdated && !busy && !stopped && <p class="outdated-label">From before your last change</p>}
     </div>
+  );
+}
+
+/** Of a long job, whose progress stands at the top of the page. */
+export function RunStatus({ job: { run, matches, stopped, current } }: { job: LongJob<unknown> }) {
+  const shown = run && (run.value !== undefined || run.status === "busy");
+  const sentences = [
+    stopped && (run?.share === undefined ? "Stopped before it finished." : `Stopped at ${percent(run.share)}.`),
+    shown &&
+      !matches &&
+      "This run is from before your last change. Its command, below, gives the settings that it has.",
+  ].filter(Boolean);
+  return (
+    <p role="status" class={sentences.length > 0 ? "note" : "unseen"}>
+      {current ? "The result is up to date." : sentences.join(" ")}
+    </p>
   );
 }

@@ -52,7 +52,7 @@ export function ResultTable({ block }: { block: TableBlock }) {
       )}
       {block.footnote && (
         <p class="footnote">
-          <Styled text={block.footnote} />
+          <Styled advice text={block.footnote} />
         </p>
       )}
     </div>

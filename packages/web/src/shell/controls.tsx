@@ -1,8 +1,11 @@
 /** A view's column of controls. It stays in sight beside a long report, and scrolls to its end first if it is tall. */
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { Failures } from "../controls/refusals.tsx";
+import type { Failure } from "../engine/protocol.ts";
 
-export function Controls({ children }: { children: ComponentChildren }) {
+/** Each of the `failures` is shown at the control of its option, if that is here. */
+export function Controls({ failures, children }: { failures: (Failure | undefined)[]; children: ComponentChildren }) {
   const column = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const element = column.current as HTMLElement;
@@ -12,7 +15,7 @@ export function Controls({ children }: { children: ComponentChildren }) {
   }, []);
   return (
     <div class="controls" ref={column}>
-      {children}
+      <Failures.Provider value={failures}>{children}</Failures.Provider>
     </div>
   );
 }

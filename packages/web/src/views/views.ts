@@ -1,20 +1,27 @@
-/** The five views. Simulate and Bayes load when they are first opened. */
+/** The five views. All but the first load when they are first opened. */
 import type { ComponentType } from "preact";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { AnalysisState } from "../analysis/use-analysis.ts";
 import type { OpenData } from "../data/use-data.ts";
+import type { Answer } from "../engine/protocol.ts";
+import type { Runs } from "../engine/use-runs.ts";
 import { later } from "../shell/later.tsx";
 import { CompareView } from "./compare/compare-view.tsx";
-import { TableView } from "./data/data-view.tsx";
-import { ModelView } from "./model-view.tsx";
+import type { StoppedStudy } from "./simulate/open-study.ts";
 
 export interface ViewProps extends AnalysisState {
   data: OpenData;
-  /** False while another view is in front. A view stays alive behind it, so that its long job can go on. */
+  runs: Runs;
+  choices: Answer<"choices">;
+  /** False while another view is in front. A view stays alive behind it, and keeps its result. */
   shown: boolean;
   /** The files of log-likelihoods that have been opened. */
   looFiles: File[];
   setLooFiles(files: File[]): void;
+  addLooFiles(files: File[]): void;
+  /** A stopped study that has been opened from its file. */
+  stopped?: StoppedStudy;
+  setStopped(stopped?: StoppedStudy): void;
 }
 
 interface View {
@@ -29,7 +36,7 @@ export const VIEWS: Record<Analysis["view"], View> = {
     label: "Data",
     heading: "See what was read",
     lead: "Check each column's type and missing values, and prepare the data for every other view.",
-    Component: TableView,
+    Component: later(async () => (await import("./data/data-view.tsx")).TableView),
   },
   compare: {
     label: "Compare",
@@ -41,7 +48,7 @@ export const VIEWS: Record<Analysis["view"], View> = {
     label: "Model",
     heading: "Read one model closely",
     lead: "Its coefficients and variance components, a test for each term, marginal means and residual checks.",
-    Component: ModelView,
+    Component: later(async () => (await import("./model/model-view.tsx")).ModelView),
   },
   simulate: {
     label: "Simulate",
@@ -52,7 +59,7 @@ export const VIEWS: Record<Analysis["view"], View> = {
   bayes: {
     label: "Bayes",
     heading: "Compare Bayesian models by their predictions",
-    lead: "Fit multilevel mediation models here, or bring log-likelihoods from Stan, brms or PyMC for PSIS-LOO.",
+    lead: "Fit any formula or a multilevel mediation here, or bring log-likelihoods from Stan, brms or PyMC for PSIS-LOO.",
     Component: later(async () => (await import("./bayes/bayes-view.tsx")).BayesView),
   },
 };

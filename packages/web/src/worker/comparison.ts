@@ -1,7 +1,7 @@
 /** Comparisons of the user's models. */
 import { type CompareOptions, compare, comparisonDocument } from "@ockham/compare";
 import type { TableRequest } from "../analysis/options.ts";
-import { checkFormulas } from "./formulas.ts";
+import { checkFormulas } from "./failures.ts";
 import { openTable } from "./tables.ts";
 
 export interface ComparisonRequest {

@@ -1,7 +1,7 @@
 /** What the page shows of a table: its columns and its first rows. */
-import { cellText, describe, describeDocument, OckhamError, type Table } from "@ockham/compare";
+import { cellText, describe, describeDocument, OckhamError, type Table, toCsv } from "@ockham/compare";
 import type { TableRequest } from "../analysis/options.ts";
-import { openTable } from "./tables.ts";
+import { fileTable, openTable } from "./tables.ts";
 
 const PREVIEW_ROWS = 8;
 const PREVIEW_COLUMNS = 60;
@@ -9,8 +9,12 @@ const LONGEST_CELL = 40;
 
 /** Enough to fill in a form. It converts no column, so it is quick for any table. */
 export async function outline(request: TableRequest) {
-  const { names, rowCount } = await openTable(request);
-  return { names, rowCount };
+  const { names, rowCount, sheets } = await openTable(request);
+  return { names, rowCount, sheets, fileNames: (await fileTable(request)).names };
+}
+
+export async function preparedCsv(request: TableRequest): Promise<Blob> {
+  return new Blob([...(await toCsv(await openTable(request)))]);
 }
 
 function firstRows(table: Table, index: number): string[] {

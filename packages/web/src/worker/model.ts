@@ -5,6 +5,8 @@ import {
   type Document,
   type FitOptions,
   fit,
+  johnsonNeyman,
+  johnsonNeymanDocument,
   type MeansOptions,
   type Model,
   means,
@@ -16,10 +18,11 @@ import {
 } from "@ockham/compare";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { TableRequest } from "../analysis/options.ts";
-import { checkFormulas } from "./formulas.ts";
+import { checkFormulas } from "./failures.ts";
+import { pilotStudy } from "./pilot.ts";
 import { openTable } from "./tables.ts";
 
-export type Reading = MeansOptions;
+export type Reading = MeansOptions & { cluster?: string; moderator?: string };
 
 interface ModelRequest {
   table: TableRequest;
@@ -31,13 +34,18 @@ interface ModelRequest {
 
 const SECTIONS: Record<Analysis["section"], (model: Model, reading: Reading) => Document> = {
   fit: (model, { df }) => summaryDocument(summarize(model, { df, effects: true })),
-  terms: (model, { df }) => termsDocument(terms(model, { df })),
-  means: (model, reading) => meansDocument(means(model, reading)),
+  terms: (model, { df, at }) => termsDocument(terms(model, { df, at })),
+  means: (model, { moderator, ...reading }) =>
+    moderator
+      ? johnsonNeymanDocument(johnsonNeyman(model, { ...reading, moderator }))
+      : meansDocument(means(model, reading)),
   check: (model) => checkDocument(check(model)),
 };
 
 export async function readModel({ table, formula, options, section, reading }: ModelRequest) {
   const data = await openTable(table);
   checkFormulas(data, [formula]);
-  return { document: SECTIONS[section](fit(data, formula, options), reading) };
+  const { cluster, ...own } = reading;
+  const model = fit(data, formula, { ...options, cluster });
+  return { document: SECTIONS[section](model, own), pilot: pilotStudy(model, table.file.name, options.weights) };
 }

@@ -1,22 +1,34 @@
 /** Simulation studies. */
 import {
+  checkStudy,
+  type Document,
   OckhamError,
   type PlanOptions,
-  planStudy,
-  type Simulation,
+  StudyError,
+  type StudyState,
   simulate,
   simulationDocument,
   tidySimulationDocument,
 } from "@ockham/compare";
 import type { OnProgress } from "../engine/protocol.ts";
+import { placed } from "./failures.ts";
 import { createWorker, paced } from "./pool.ts";
 
 const REDRAW_MS = 400;
 
-interface StudyRequest {
+export interface StudyRequest {
   study: string;
   /** The open data, where the study names it. */
   file?: File;
+  /** What a stopped run had reached. */
+  earlier?: { state?: StudyState };
+}
+
+interface StudyReport {
+  document: Document;
+  tidy: Document;
+  /** Only of a study that has not ended. */
+  state?: StudyState;
 }
 
 function planOptions({ file }: StudyRequest): PlanOptions {
@@ -28,23 +40,28 @@ function planOptions({ file }: StudyRequest): PlanOptions {
   };
 }
 
-/** Refuses a study that could not run, and otherwise says how large it is. */
-export async function checkStudy(request: StudyRequest) {
-  const { conditions } = await planStudy(request.study, planOptions(request));
-  return {
-    conditions: conditions.length,
-    replicates: conditions.reduce((sum, { settings }) => sum + settings.replicates, 0),
-  };
+function atItsField(error: unknown): never {
+  throw error instanceof StudyError ? placed(error, { field: { path: error.path, reason: error.reason } }) : error;
 }
 
-export async function runSimulation(request: StudyRequest, onProgress: OnProgress<unknown>) {
+/** Refuses a study that could not run, and otherwise says how large it is. */
+export function studySize(request: StudyRequest) {
+  return checkStudy(request.study, planOptions(request)).catch(atItsField);
+}
+
+export async function runSimulation(request: StudyRequest, onProgress: OnProgress<unknown>): Promise<StudyReport> {
   const report = paced(onProgress, REDRAW_MS);
-  const result: Simulation = await simulate(request.study, {
-    ...planOptions(request),
-    createWorker,
-    onProgress({ done, total, partial }) {
-      if (done > 0) report(() => ({ done, total, partial: { document: simulationDocument(partial()) } }));
-    },
+  const documents = (result: Parameters<typeof simulationDocument>[0]) => ({
+    document: simulationDocument(result),
+    tidy: tidySimulationDocument(result),
   });
-  return { document: simulationDocument(result), tidy: tidySimulationDocument(result) };
+  const result = await simulate(request.study, {
+    ...planOptions(request),
+    resume: request.earlier?.state,
+    createWorker,
+    onProgress({ done, total, partial, state }) {
+      if (done > 0) report(() => ({ done, total, partial: { ...documents(partial()), state: state() } }));
+    },
+  }).catch(atItsField);
+  return documents(result);
 }

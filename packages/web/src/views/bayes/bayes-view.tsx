@@ -1,26 +1,25 @@
-/** The Bayes view: mediation, or PSIS-LOO from files. Both stay alive, so that a long job can go on. */
+/** The Bayes view: formulas, mediation, or PSIS-LOO from files. */
 import { Segments } from "../../controls/fields.tsx";
-import { binder } from "../bind.ts";
 import type { ViewProps } from "../views.ts";
+import { Formulas } from "./formulas.tsx";
 import { Loo } from "./loo.tsx";
 import { Mediation } from "./mediation.tsx";
 
-const METHODS = [
+const LABELS = [
+  ["formulas", "Formulas"],
   ["mediate", "Mediation"],
   ["loo", "PSIS-LOO from files"],
 ] as const;
 
+const METHODS = { formulas: Formulas, mediate: Mediation, loo: Loo };
+
 export function BayesView(props: ViewProps) {
-  const { bayes } = props.analysis;
+  const { analysis, change } = props;
+  const Method = METHODS[analysis.bayes];
   return (
     <>
-      <Segments label="Method" options={METHODS} {...binder(props)("bayes")} />
-      <div class="method" hidden={bayes !== "mediate"}>
-        <Mediation {...props} />
-      </div>
-      <div class="method" hidden={bayes !== "loo"}>
-        <Loo {...props} />
-      </div>
+      <Segments label="Method" options={LABELS} value={analysis.bayes} onChange={(bayes) => change({ bayes })} />
+      <Method {...props} />
     </>
   );
 }

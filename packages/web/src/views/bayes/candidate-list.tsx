@@ -1,13 +1,14 @@
 /** The candidates of a mediation analysis: which paths vary between participants, and the likelihoods. */
 import { MEDIATOR_FAMILIES, OUTCOME_FAMILIES } from "@ockham/compare/internal";
 import { edited } from "../../analysis/analysis.ts";
-import { Checkbox, Panel, SelectField } from "../../controls/fields.tsx";
+import { Checkbox, SelectField } from "../../controls/fields.tsx";
 import { Icon } from "../../controls/icon.tsx";
+import { Panel } from "../../controls/panels.tsx";
+import { ControlRefusal, useFailure } from "../../controls/refusals.tsx";
+import { asOptions } from "../../controls/select.tsx";
 import { readStructure, type Structure, writeStructure } from "./candidates.ts";
 
 const MOST_CANDIDATES = 20;
-
-const asOptions = <Name extends string>(names: readonly Name[]) => names.map((name) => [name, name] as const);
 
 interface Props {
   value: string[];
@@ -63,6 +64,7 @@ export function CandidateList({ value, serial, onChange }: Props) {
           </fieldset>
         );
       })}
+      <ControlRefusal failure={useFailure("candidates")} />
       <button
         type="button"
         disabled={value.length >= MOST_CANDIDATES}

@@ -5,11 +5,12 @@ import { useEffect } from "preact/hooks";
 import { commandLine, pathArgument } from "../../analysis/command.ts";
 import { exampleFile, LOO_EXAMPLE } from "../../analysis/examples.ts";
 import { givenList, givenNumber, joined } from "../../analysis/options.ts";
-import { Checkbox, Panel, TextField } from "../../controls/fields.tsx";
+import { Checkbox, TextField } from "../../controls/fields.tsx";
 import { FileButton } from "../../controls/file-button.tsx";
 import { Icon } from "../../controls/icon.tsx";
+import { Panel } from "../../controls/panels.tsx";
 import { RunButton } from "../../controls/run-button.tsx";
-import { useLongJob } from "../../engine/use-job.ts";
+import { longJob } from "../../engine/use-runs.ts";
 import { Result } from "../../report/result.tsx";
 import { Controls } from "../../shell/controls.tsx";
 import { binder } from "../bind.ts";
@@ -17,19 +18,24 @@ import type { ViewProps } from "../views.ts";
 import { modelsOf } from "./chains.ts";
 
 export function Loo(props: ViewProps) {
-  const { analysis, looFiles, setLooFiles } = props;
+  const { analysis, runs, looFiles, setLooFiles, addLooFiles } = props;
   const bind = binder(props);
   const models = modelsOf(looFiles, analysis.numberedChains);
   const options = { variables: givenList(analysis.variables), chains: givenNumber(analysis.chains) };
-  const job = useLongJob("loo", models.length > 0 ? models.map((files) => ({ files, ...options })) : undefined);
-  useEffect(job.start, [looFiles, analysis.numberedChains]);
   const inputs = models.map((files) => files.map(({ name }) => pathArgument(name)).join(","));
+  const flags = { variable: joined(options.variables), chains: options.chains };
+  const recipe = { command: commandLine("loo", inputs, flags), inputs: looFiles };
+  const request = models.length > 0 ? models.map((files) => ({ files, ...options })) : undefined;
+  const job = longJob(runs, "loo", request, { ...recipe, title: "PSIS-LOO", place: { view: "bayes", bayes: "loo" } });
+  useEffect(() => {
+    if (!job.matches) job.start();
+  }, [looFiles, analysis.numberedChains]);
   return (
     <>
-      <Controls>
+      <Controls failures={[job.failure]}>
         <Panel title="Log-likelihoods">
           <div class="pair">
-            <FileButton primary multiple label="Open files" onFiles={(files) => setLooFiles([...looFiles, ...files])} />
+            <FileButton primary multiple label="Open files" onFiles={addLooFiles} />
             <button type="button" onClick={async () => setLooFiles(await Promise.all(LOO_EXAMPLE.map(exampleFile)))}>
               Synthetic example
             </button>
@@ -56,12 +62,12 @@ export function Loo(props: ViewProps) {
               ))}
             </ul>
           )}
-          <Checkbox label="fit-1.csv, fit-2.csv, … are the chains of one model" {...bind("numberedChains")} />
+          <Checkbox {...bind("numberedChains")} />
         </Panel>
         <Panel title="Options">
-          <div class="pair">
-            <TextField label="Variables" flag="variable" placeholder="Automatic" {...bind("variables")} />
-            <TextField label="Chains" flag="chains" placeholder="Unknown" {...bind("chains")} />
+          <div class="pair top">
+            <TextField placeholder="Automatic" {...bind("variables")} />
+            <TextField placeholder="Unknown" {...bind("chains")} />
           </div>
           <RunButton label="Run PSIS-LOO" job={job} ready={models.length > 0} />
         </Panel>
@@ -69,8 +75,7 @@ export function Loo(props: ViewProps) {
       <Result
         name="loo"
         job={job}
-        command={commandLine("loo", inputs, { variable: joined(options.variables), chains: options.chains })}
-        inputs={looFiles}
+        recipe={recipe}
         empty="Drop each model's pointwise log-likelihoods, and their comparison appears here."
       />
     </>

@@ -2,18 +2,21 @@
 
 import { commandLine, pathArgument } from "../../analysis/command.ts";
 import { MEDIATION_EXAMPLE } from "../../analysis/examples.ts";
-import { given, givenNumber, joined, tableFlags } from "../../analysis/options.ts";
-import { Checkbox, FoldedPanel, named, Panel, SelectField, TextField } from "../../controls/fields.tsx";
+import { given, joined, tableFlags } from "../../analysis/options.ts";
+import { Checkbox, SelectField, TextField } from "../../controls/fields.tsx";
 import { ListField } from "../../controls/list-field.tsx";
+import { FoldedPanel, Panel } from "../../controls/panels.tsx";
 import { RunButton } from "../../controls/run-button.tsx";
+import { named } from "../../controls/select.tsx";
 import { DataPanel } from "../../data/data-panel.tsx";
-import { useLongJob } from "../../engine/use-job.ts";
+import { longJob } from "../../engine/use-runs.ts";
 import { Result } from "../../report/result.tsx";
 import { Controls } from "../../shell/controls.tsx";
 import { binder } from "../bind.ts";
 import type { ViewProps } from "../views.ts";
 import { CandidateList } from "./candidate-list.tsx";
 import { namedCandidates, readStructure } from "./candidates.ts";
+import { Sampling, samplingOptions } from "./sampling.tsx";
 
 const PRIORS = [
   ["", "Scaled to the data"],
@@ -21,7 +24,7 @@ const PRIORS = [
 ] as const;
 
 export function Mediation(props: ViewProps) {
-  const { analysis, change, data } = props;
+  const { analysis, change, data, runs } = props;
   const bind = binder(props);
   const { participant, trial, x, mediator, secondMediator, y: outcome } = analysis;
   const texts = analysis.candidates.length > 0 ? analysis.candidates : [""];
@@ -37,59 +40,51 @@ export function Mediation(props: ViewProps) {
     incomplete: analysis.dropIncomplete ? ("drop" as const) : undefined,
     quality: analysis.quality || undefined,
     priors: analysis.priors || undefined,
-    draws: givenNumber(analysis.draws),
-    seed: givenNumber(analysis.seed),
+    ...samplingOptions(analysis),
   };
   const table = participant && trial && x && mediator && outcome ? data.usable : undefined;
-  const job = useLongJob("mediation", table && { table, options: { ...options, outcomeLevels, candidates } });
   const file = new File([JSON.stringify({ version: 1, candidates }, null, 2)], "candidates.json");
+  const flags = { ...options, "outcome-levels": outcomeLevels, candidates: file.name, ...tableFlags(analysis) };
+  const recipe = { command: commandLine("mediate", [pathArgument(data.name)], flags), inputs: [data.file, file] };
+  const request = table && { table, options: { ...options, outcomeLevels, candidates } };
+  const job = longJob(runs, "mediation", request, {
+    ...recipe,
+    title: "Mediation",
+    place: { view: "bayes", bayes: "mediate" },
+  });
   const [columns, optional] = [named(data.columns, "Column…"), named(data.columns, "None")];
   return (
     <>
-      <Controls>
-        <DataPanel data={data} />
+      <Controls failures={[job.failure]}>
+        <DataPanel {...props} />
         <Panel title="Variables">
-          <div class="pair">
-            <SelectField label="Participant" options={columns} {...bind("participant")} />
-            <SelectField label="Trial" options={columns} {...bind("trial")} />
-            <SelectField label="Exposure" options={columns} {...bind("x")} />
-            <SelectField label="Outcome" options={columns} {...bind("y")} />
-            <SelectField label="Mediator" options={columns} {...bind("mediator")} />
-            <SelectField label="Next mediator" options={optional} {...bind("secondMediator")} />
+          <div class="pair top">
+            <SelectField options={columns} {...bind("participant")} />
+            <SelectField options={columns} {...bind("trial")} />
+            <SelectField options={columns} {...bind("x")} />
+            <SelectField options={columns} {...bind("y")} />
+            <SelectField options={columns} {...bind("mediator")} />
+            <SelectField options={optional} {...bind("secondMediator")} />
           </div>
-          {ordinal && (
-            <TextField
-              label="The outcome's levels, lowest first"
-              flag="outcome-levels"
-              placeholder="Needed where they are words"
-              {...bind("outcomeLevels")}
-            />
-          )}
+          {ordinal && <TextField placeholder="Needed where they are words" {...bind("outcomeLevels")} />}
           <RunButton label="Fit the candidates" job={job} ready={table !== undefined} />
         </Panel>
         <CandidateList value={texts} serial={secondMediator !== ""} onChange={(next) => change({ candidates: next })} />
         <FoldedPanel title="More options" summary="Covariates, rows, priors, draws">
-          <ListField label="Covariates" flag="covariates" names={data.columns} {...bind("covariates")} />
-          <div class="pair">
-            <SelectField label="Moderator" flag="moderator" options={optional} {...bind("moderator")} />
-            <SelectField label="Rows to keep" flag="quality" options={optional} {...bind("quality")} />
-            <TextField label="Draws a chain" flag="draws" placeholder="1000" {...bind("draws")} />
-            <TextField label="Seed" flag="seed" placeholder="1" {...bind("seed")} />
+          <ListField names={data.columns} {...bind("covariates")} />
+          <div class="pair top">
+            <SelectField options={optional} {...bind("moderator")} />
+            <SelectField options={optional} {...bind("quality")} />
           </div>
-          <SelectField label="Priors" flag="priors" options={PRIORS} {...bind("priors")} />
-          <Checkbox label="Leave out incomplete rows" flag="incomplete" {...bind("dropIncomplete")} />
+          <SelectField options={PRIORS} {...bind("priors")} />
+          <Checkbox {...bind("dropIncomplete")} />
+          <Sampling {...props} />
         </FoldedPanel>
       </Controls>
       <Result
         name="mediation"
         job={job}
-        command={commandLine("mediate", [pathArgument(data.name)], {
-          ...options,
-          "outcome-levels": outcomeLevels,
-          candidates: file.name,
-          ...tableFlags(analysis),
-        })}
-        inputs={[data.file, file]}
+        recipe={recipe}
         empty={
           table ? (
             "Fit the candidates, and their effects, diagnostics and comparison appear here."

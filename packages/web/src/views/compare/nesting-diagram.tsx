@@ -1,7 +1,7 @@
 /** A diagram of which models are nested in which. */
 import { printable } from "@ockham/compare/internal";
 import { useMemo } from "preact/hooks";
-import { Panel } from "../../controls/fields.tsx";
+import { Panel } from "../../controls/panels.tsx";
 import { Scroller } from "../../controls/scroller.tsx";
 import { layOut, type Place } from "./nesting-layout.ts";
 

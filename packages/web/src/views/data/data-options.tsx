@@ -1,9 +1,11 @@
-/** The forms for reading a file and for preparing its data. */
+/** The forms for reading a file, for preparing its data, and for coding its factors. */
 import type { ColumnDescription } from "@ockham/compare";
-import { useState } from "preact/hooks";
-import { referencePair } from "../../analysis/options.ts";
-import { Checkbox, FoldedPanel, named, Panel, SelectField, TextField } from "../../controls/fields.tsx";
-import { Chips, ListField } from "../../controls/list-field.tsx";
+import { contrastNames } from "@ockham/compare/internal";
+import { namedValue } from "../../analysis/options.ts";
+import { Checkbox, LinesField, PickerField, SelectField, TextField } from "../../controls/fields.tsx";
+import { ListField, PairField } from "../../controls/list-field.tsx";
+import { FoldedPanel, Panel } from "../../controls/panels.tsx";
+import { asOptions, named } from "../../controls/select.tsx";
 import { binder } from "../bind.ts";
 import type { ViewProps } from "../views.ts";
 
@@ -22,97 +24,91 @@ const DECIMALS = [
   ["comma", "Comma"],
 ] as const;
 
-interface PairProps {
-  labels: [string, string];
-  flag: string;
-  firsts: string[];
-  seconds(first: string): string[];
-  onPair(first: string, second: string): void;
-  value: string[];
-  onChange(value: string[]): void;
+type Props = ViewProps & { columns: ColumnDescription[] };
+
+function namesOf(columns: ColumnDescription[], wanted: (type: string) => boolean): string[] {
+  return columns.filter(({ type }) => wanted(type)).map(({ name }) => name);
 }
 
-/** Two choices that together make one item of a list. */
-function PairField({ labels, flag, firsts, seconds, onPair, value, onChange }: PairProps) {
-  const [first, setFirst] = useState("");
-  const finish = (second: string) => {
-    onPair(first, second);
-    setFirst("");
-  };
+/** A list of `column=value` texts, with one column's value set. */
+export function withValue(pairs: string[], column: string, value: string): string[] {
+  return [...pairs.filter((pair) => namedValue(pair)[0] !== column), `${column}=${value}`];
+}
+
+export function Preparing(props: Props) {
+  const { analysis, columns } = props;
+  const bind = binder(props);
+  const numbers = namesOf(columns, (type) => type === "number");
   return (
-    <div class="field">
-      <div class="pair">
-        <SelectField label={labels[0]} value={first} options={named(firsts, "Column…")} onChange={setFirst} />
-        <SelectField
-          label={labels[1]}
-          flag={flag}
-          value=""
-          options={named(first ? seconds(first) : [], "…")}
-          onChange={finish}
-        />
+    <Panel title="Prepare">
+      <TextField placeholder="age >= 18 and region == 'north'" {...bind("where")} />
+      <TextField placeholder="999, -1, age=0" {...bind("missing")} />
+      <LinesField placeholder="score = mean(a, b, 6 - c)" {...bind("compute")} />
+      <div class="pair top">
+        <ListField names={namesOf(columns, (type) => type !== "factor")} {...bind("factor")} />
+        <ListField names={namesOf(columns, (type) => type === "factor")} {...bind("numeric")} />
       </div>
-      <Chips value={value} onChange={onChange} />
-    </div>
+      <ListField names={numbers} {...bind("center")} />
+      <PairField
+        firsts={asOptions(numbers)}
+        secondLabel="Clusters"
+        seconds={(column) => namesOf(columns, Boolean).filter((name) => name !== column)}
+        withPair={(column, cluster) => [...new Set([...analysis.degroup, `${column}:${cluster}`])]}
+        {...bind("degroup")}
+      />
+      <Checkbox {...bind("standardize")} />
+    </Panel>
   );
 }
 
-export function Preparing(props: ViewProps & { columns: ColumnDescription[] }) {
+export function Coding(props: Props) {
   const { analysis, change, columns } = props;
   const bind = binder(props);
-  const names = (wanted: (type: string) => boolean) =>
-    columns.filter(({ type }) => wanted(type)).map(({ name }) => name);
-  const [numbers, factors] = [names((type) => type === "number"), names((type) => type === "factor")];
-  const setReference = (column: string, level: string) => {
-    const others = analysis.reference.filter((pair) => referencePair(pair)[0] !== column);
-    change({ reference: [...others, `${column}=${level}`] });
-  };
+  const factors = namesOf(columns, (type) => type === "factor");
+  const levelsOf = (column: string) => columns.find(({ name }) => name === column)?.levels ?? [];
+  const { label, ...levels } = bind("levels");
+  const inUse = analysis.reference.length + analysis.levels.length + analysis.contrasts.length > 0;
   return (
-    <Panel title="Prepare">
-      <TextField
-        label="Keep the rows where"
-        flag="where"
-        placeholder="age >= 18 and region == 'north'"
-        {...bind("where")}
-      />
-      <TextField label="Codes for a missing value" flag="missing" placeholder="999, -1, age=0" {...bind("missing")} />
-      <div class="pair top">
-        <ListField label="As factors" flag="factor" names={names((type) => type !== "factor")} {...bind("factor")} />
-        <ListField label="As numbers" flag="numeric" names={factors} {...bind("numeric")} />
-      </div>
+    <FoldedPanel title="Factors" summary="Reference, order, coding" open={inUse}>
       <PairField
-        labels={["Reference level of", "Level"]}
-        flag="reference"
-        firsts={factors}
-        seconds={(column) => columns.find(({ name }) => name === column)?.levels ?? []}
-        onPair={setReference}
+        firsts={asOptions(factors)}
+        secondLabel="Level"
+        seconds={levelsOf}
+        withPair={(column, level) => withValue(analysis.reference, column, level)}
         {...bind("reference")}
       />
-      <ListField label="Centre on the grand mean" flag="center" names={numbers} {...bind("center")} />
-      <PairField
-        labels={["Centre within clusters", "Clusters"]}
-        flag="degroup"
-        firsts={numbers}
-        seconds={(column) => names(() => true).filter((name) => name !== column)}
-        onPair={(column, cluster) => change({ degroup: [...new Set([...analysis.degroup, `${column}:${cluster}`])] })}
-        {...bind("degroup")}
+      <PickerField
+        label={label}
+        options={named(factors, "Column…")}
+        onPick={(column) => change({ levels: withValue(analysis.levels, column, levelsOf(column).join(", ")) })}
       />
-      <Checkbox label="Standardise the number columns" flag="standardize" {...bind("standardize")} />
-    </Panel>
+      {levels.value.length > 0 && <LinesField label="Levels, first to last" {...levels} />}
+      <PairField
+        firsts={[["*", "All factors"], ...asOptions(factors)]}
+        secondLabel="Contrasts"
+        seconds={() => contrastNames}
+        withPair={(column, coding) => withValue(analysis.contrasts, column, coding)}
+        shown={(pair) => pair.replace(/^\*=/, "all: ")}
+        {...bind("contrasts")}
+      />
+    </FoldedPanel>
   );
 }
 
 export function Reading(props: ViewProps) {
   const bind = binder(props);
   return (
-    <FoldedPanel title="Reading the file" summary="Sheet, encoding, separator">
-      <div class="pair">
-        <TextField label="Sheet" flag="sheet" placeholder="Automatic" {...bind("sheet")} />
-        <TextField label="Encoding" flag="encoding" placeholder="UTF-8" {...bind("encoding")} />
-        <SelectField label="Separator" flag="separator" options={SEPARATORS} {...bind("separator")} />
-        <SelectField label="Decimal mark" flag="decimal" options={DECIMALS} {...bind("decimal")} />
+    <FoldedPanel title="Reading the file" summary="Encoding, separator, weights">
+      <div class="pair top">
+        <SelectField options={SEPARATORS} {...bind("separator")} />
+        <SelectField options={DECIMALS} {...bind("decimal")} />
+        <TextField placeholder="UTF-8" {...bind("encoding")} />
+        <TextField placeholder="Automatic" {...bind("skip")} />
       </div>
-      <TextField label="Lines above the header" flag="skip" placeholder="Automatic" {...bind("skip")} />
-      <Checkbox label="The first row is data" flag="no-header" {...bind("noHeader")} />
+      <Checkbox {...bind("noHeader")} />
+      <TextField placeholder="NA, null" {...bind("notMissing")} />
+      <SelectField options={named(props.data.outline.value?.fileNames ?? [], "No column")} {...bind("repeat")} />
+      <Checkbox {...bind("unweighted")} />
     </FoldedPanel>
   );
 }

@@ -1,13 +1,24 @@
 /** The first rows of the table, under each column's name and type. */
 import type { ColumnDescription } from "@ockham/compare";
 import { printable } from "@ockham/compare/internal";
+import type { ComponentChildren } from "preact";
 import { Scroller } from "../../controls/scroller.tsx";
 
-export function Preview({ columns, preview }: { columns: ColumnDescription[]; preview: string[][] }) {
+interface Props {
+  columns: ColumnDescription[];
+  preview: string[][];
+  /** Stands beside the caption. */
+  children: ComponentChildren;
+}
+
+export function Preview({ columns, preview, children }: Props) {
   const alignment = (j: number) => (columns[j].type === "number" ? "number" : undefined);
   return (
     <div class="result-table preview">
-      <p class="caption">First rows{preview.length < columns.length && `, of the first ${preview.length} columns`}</p>
+      <p class="caption">
+        <span>First rows{preview.length < columns.length && `, of the first ${preview.length} columns`}</span>
+        {children}
+      </p>
       <Scroller>
         <table aria-label="First rows">
           <thead>

@@ -1,5 +1,5 @@
 /** The fields of a study file that a form can edit. The file is the only state, so the two never disagree. */
-import { isScalar, parseDocument } from "yaml";
+import { parseDocument } from "yaml";
 
 type Path = (string | number)[];
 
@@ -18,7 +18,7 @@ const entries = (value: unknown): [string, unknown][] =>
   typeof value === "object" && value !== null ? Object.entries(value).slice(0, MOST_FIELDS) : [];
 
 /** Undefined for text that is not YAML, which the library then explains. */
-function contentOf(study: string): unknown {
+export function contentOf(study: string): unknown {
   try {
     const document = parseDocument(study, { logLevel: "error" });
     return document.errors.length === 0 ? document.toJS() : undefined;
@@ -27,8 +27,14 @@ function contentOf(study: string): unknown {
   }
 }
 
-/** The form's groups of fields, by their titles. A field that is varied appears only as its list of values. */
-export function studyFields(study: string): [string, StudyField[]][] {
+export interface StudyFields {
+  /** By their titles. A field that is varied appears only as its list of values. */
+  groups: [string, StudyField[]][];
+  /** The sizes and true values for which a power can be solved. */
+  solvable: StudyField[];
+}
+
+export function studyFields(study: string): StudyFields {
   const content = contentOf(study);
   const at = (...path: Path) => path.reduce((node: unknown, key) => Object(node)[key], content);
   const field = (label: string, path: Path, kind: StudyField["kind"] = "value"): StudyField[] => {
@@ -44,6 +50,7 @@ export function studyFields(study: string): [string, StudyField[]][] {
       ...field(`Units: ${unit}`, path),
       ...field(`Units: ${unit}, in each`, [...path, "count"]),
     ]),
+    ...each(["design", "extend"], (unit, path) => field(`Units: ${unit}`, path)),
     ...field("Rows in each cell", ["design", "repeats"]),
     ...field("Share missing", ["design", "missing"]),
   ];
@@ -56,13 +63,20 @@ export function studyFields(study: string): [string, StudyField[]][] {
       ...field(`Random term ${Number(term) + 1}: correlation`, [...path, "correlation"]),
     ]),
     ...field("Residual SD", ["truth", "sigma"]),
+    ...field("Residual correlation", ["truth", "residual", "rho"]),
   ];
   const models = [
-    ...each(["models"], (model, path) => field(`Model ${Number(model) + 1}`, path, "formula")),
+    ...each(["models"], (model, path) =>
+      [path, [...path, "formula"]].flatMap((own) => field(`Model ${Number(model) + 1}`, own, "formula")),
+    ),
     ...field("Effect to test", ["effect"]),
     ...field("Alpha", ["alpha"]),
   ];
-  const run = [...field("Replicates a condition", ["replicates"]), ...field("Seed", ["seed"])];
+  const run = [
+    ...field("Power to reach", ["solve", "power"]),
+    ...field("Replicates a condition", ["replicates"]),
+    ...field("Seed", ["seed"]),
+  ];
   const labels = new Map([...design, ...truth, ...models, ...run].map(({ path, label }) => [path.join("."), label]));
   const list = (name: string, path: Path) => field(labels.get(name) ?? name, path, "list");
   // Fields that move together stand under a name of the user's, which serves as the label if there is only one.
@@ -72,25 +86,21 @@ export function studyFields(study: string): [string, StudyField[]][] {
   });
   const fixed = (fields: StudyField[]) =>
     fields.filter(({ path }) => !varied.some((by) => by.path.at(-1) === path.join(".")));
-  return [
+  const solvable = [...design, ...truth].filter(({ path }) => /^(units|extend|repeats|fixed)$/.test(String(path[1])));
+  const groups: StudyFields["groups"] = [
     ["Conditions", [...varied, ...fixed(run)]],
     ["Design", fixed(design)],
     ["Truth", fixed(truth)],
     ["Models to fit", fixed(models)],
   ];
+  return { groups, solvable };
 }
 
-/** What is not a number stays text, for the library to take or refuse. */
-function typed(text: string): string | number {
-  return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text.trim();
-}
-
-/** The study with one field changed. Its comments and its layout stay. */
-export function withField(study: string, { path, kind }: StudyField, text: string): string {
-  const document = parseDocument(study);
-  const items = text.split(",").filter((item) => item.trim() !== "");
-  const old = document.getIn(path, true);
-  if (kind === "list") document.setIn(path, document.createNode(items.map(typed), { flow: true }));
-  else if (isScalar(old)) Object.assign(old, { value: typed(text), type: undefined, minFractionDigits: 0 });
-  return document.toString({ flowCollectionPadding: false, lineWidth: 0 });
+/** The field that a refusal's path leads to or into. The list of a varied field stands for that field too. */
+export function fieldAt({ groups }: StudyFields, path: string[]): StudyField | undefined {
+  const wanted = `${path.join(".")}.`;
+  const leadsThere = (own: Path) => wanted.startsWith(`${own.join(".")}.`);
+  return groups
+    .flatMap(([, fields]) => fields)
+    .find((field) => leadsThere(field.path) || (field.kind === "list" && leadsThere(field.path.slice(-1))));
 }

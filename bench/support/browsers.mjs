@@ -1,4 +1,4 @@
-// Starts Chromium, and servers of the page for it to look at. The page's tests use these too.
+// Starts browsers, and servers of the page for them to look at. The page's tests use these too.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
@@ -6,17 +6,26 @@ import { createServer } from "node:http";
 import { delimiter, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 export const CLI = fileURLToPath(new URL("../../dist/node/cli.cjs", import.meta.url));
 
-/** The program that the variable CHROMIUM names, or else the first on the PATH. */
+/** The program that the variable names, or else the first on the PATH. */
+function program(variable, names) {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const path = process.env[variable] ?? onPath.find((other) => existsSync(other));
+  if (!path) throw new Error(`${names[0]} is not on the PATH. Install it, or name it in the variable ${variable}.`);
+  return path;
+}
+
 export function launchChromium() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!executablePath) throw new Error("Chromium is not on the PATH. Install it, or name it in the variable CHROMIUM.");
+  const executablePath = program("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** An ordinary Firefox, over WebDriver BiDi. */
+export function launchFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: program("FIREFOX", ["firefox", "firefox-esr"]) });
 }
 
 /** Runs `ockham web` on a free port. */

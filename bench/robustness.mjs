@@ -1,10 +1,11 @@
 // Fits small, hard data sets, and counts how often Ockham and default lme4 end above the best optimum that anyone finds.
-// Usage: node bench/robustness.mjs [DATA_SETS]. It fails if Ockham misses, or if one of its LRTs is negative.
+// Usage: node bench/robustness.mjs [DATA_SETS [FIRST_SEED]]. By default the data sets are ones that the search was not
+// tuned on. It fails if Ockham misses, or if one of its LRTs is negative.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { scratchPath } from "./support/files.mjs";
-import { hardCase } from "./support/hard-data.mjs";
+import { FIRST_FRESH_SEED, hardCase } from "./support/hard-data.mjs";
 import { hasR, runR } from "./support/r.mjs";
 import { draws } from "./support/synthetic.mjs";
 
@@ -53,14 +54,15 @@ function fitInLme4(cases) {
     })`);
 }
 
-const cases = Array.from({ length: Number(process.argv[2] ?? 2400) }, (_, seed) => hardCase(seed));
+const [count = 2400, firstSeed = FIRST_FRESH_SEED] = process.argv.slice(2).map(Number);
+const cases = Array.from({ length: count }, (_, place) => hardCase(firstSeed + place));
 const peers = hasR ? fitInLme4(cases) : undefined;
 if (!peers) console.log("Rscript is not on PATH, so lme4 is left out.");
 
 const counts = {};
 for (const { seed, kind, data, formulas, reml } of cases) {
   const ours = formulas.map((formula) => fit(data, formula, { reml }));
-  const theirs = peers?.[seed];
+  const theirs = peers?.[seed - firstSeed];
   const best = ours.map((model, m) => Math.min(bestOfStarts(model, draws(-seed)), theirs?.[m].deviance ?? Infinity));
   const misses = (fits) => fits.filter(({ deviance }, m) => deviance > best[m] + MISS);
   const negative = ([smaller, larger]) => smaller.deviance - larger.deviance < -1e-8;
@@ -75,7 +77,8 @@ for (const { seed, kind, data, formulas, reml } of cases) {
     }),
   };
   if (found["Ockham misses"] || found["Ockham LRT < 0"]) {
-    console.log(`Ockham falls short on seed ${seed}.`);
+    const excess = Math.max(...ours.map(({ deviance }, m) => deviance - best[m]));
+    console.log(`Ockham falls short by ${excess.toPrecision(2)} on seed ${seed} (${kind}).`);
     process.exitCode = 1;
   }
   for (const row of [kind, "all"]) {

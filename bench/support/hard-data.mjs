@@ -64,9 +64,40 @@ export const KINDS = {
   },
 };
 
+const skewed = ({ normal }) => rounded(Math.exp(1.2 * normal()));
+
+/** Kinds that had no part in the design of the search. */
+const OTHER_KINDS = {
+  "equal clusters, a skewed slope": (random) => {
+    const data = clustered(new Array(6 + random.below(20)).fill(3 + random.below(6)), random);
+    data.x = data.x.map(() => skewed(random));
+    return { data: withSlopes(data, "g", ["x"], random), formulas: SLOPE };
+  },
+  "a slope that varies in few clusters": (random) => {
+    const data = clustered(new Array(8 + random.below(12)).fill(4 + random.below(5)), random);
+    data.x = data.x.map((value, row) => rounded(data.g[row] <= 2 ? 5 * value : value));
+    return { data: withSlopes(data, "g", ["x"], random), formulas: [SLOPE[0], "y ~ x + (1 + x || g)"] };
+  },
+  "outlying rows and clusters": (random) => {
+    const data = withSlopes(clustered(ordinarySizes(random, 3), random), "g", ["x"], random);
+    data.y = data.y.map((value, row) => rounded(value + (data.g[row] === 1 ? 5 : 0) + skewed(random)));
+    return { data, formulas: SLOPE };
+  },
+  "uncorrelated crossed slopes": (random) => {
+    const items = 6 + random.below(8);
+    const data = clustered(new Array(8 + random.below(10)).fill(items), random);
+    data.h = column(data.g.length, (row) => 1 + (row % items));
+    withSlopes(withSlopes(data, "g", ["x", "z"], random), "h", ["x", "z"], random);
+    return { data, formulas: ["x", "x + z"].map((slopes) => `y ~ x + z + (${slopes} || g) + (${slopes} || h)`) };
+  },
+};
+
+/** The search's screen for other peaks was tuned on the seeds below this, which have only the first six kinds. */
+export const FIRST_FRESH_SEED = 1_000_000;
+
 export function hardCase(seed) {
-  const kinds = Object.keys(KINDS);
-  const kind = kinds[seed % kinds.length];
+  const kinds = Object.entries(seed < FIRST_FRESH_SEED ? KINDS : { ...KINDS, ...OTHER_KINDS });
+  const [kind, make] = kinds[seed % kinds.length];
   const random = draws(seed);
-  return { seed, kind, reml: random.below(3) === 0, ...KINDS[kind](random) };
+  return { seed, kind, reml: random.below(3) === 0, ...make(random) };
 }

@@ -59,6 +59,8 @@ export interface Model extends Criteria {
   singular: boolean;
   /** How often the optimiser evaluated the deviance. */
   evaluations: number;
+  /** The multiplications that the crossed groupings take in one evaluation. Optional extras are budgeted by it. */
+  crossingWork: number;
   /** The residual SD, of the outcome or of its log; null unless the model is linear. */
   sigma: number | null;
   /** The negative binomial's θ, in the variance μ + μ²/θ. Infinity at the Poisson limit; null in other families. */

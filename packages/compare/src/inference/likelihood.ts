@@ -36,18 +36,19 @@ export interface Likelihood {
 /** The work that an optional extra may take unasked: about a second. */
 export const AFFORDABLE_WORK = 3e9;
 
-/** A rough count of the operations in one evaluation with its gradient. Terms that cross the largest are dense. */
-export function evaluationWork({ design, coefficients, quadrature }: Model): number {
+/** A rough count of the operations in one evaluation with its gradient. */
+export function evaluationWork({ design, coefficients, quadrature, crossingWork }: Model): number {
   const columnsOf = ({ group, names }: RandomTerm): number => group.count * names.length;
   const [largest, ...others] = design.random.toSorted((a, b) => columnsOf(b) - columnsOf(a));
   const crossed = others.filter(({ group }) => !liesWithin(largest.group, group) && !liesWithin(group, largest.group));
-  const dense = crossed.reduce((sum, term) => sum + columnsOf(term), 0);
+  const crossedColumns = crossed.reduce((sum, term) => sum + columnsOf(term), 0);
   const width = coefficients.length + 1;
   const perCluster = (size: number): number => 100 + 6 * size * (size + width) ** 2;
   const clusters = design.random.reduce((sum, { group, names }) => sum + group.count * perCluster(names.length), 0);
   // A residual part has its columns whitened and gathered afresh.
   const whitening = design.residual ? design.n * width * (width + 10) * (design.random.length > 0 ? 3 : 1) : 0;
-  const factorisation = clusters + (dense + width) ** 3 + design.n * Math.min(dense, 50) + whitening;
+  const root = 6 * crossingWork + (3 * crossedColumns + width) * width ** 2;
+  const factorisation = clusters + root + design.n * Math.min(crossedColumns, 50) + whitening;
   // A generalised model finds its modes afresh each time, in a few passes over the rows.
   return isLinear(design) ? factorisation : 4 * factorisation + design.n * (2000 + 100 * quadrature);
 }

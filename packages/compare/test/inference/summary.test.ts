@@ -72,13 +72,13 @@ describe("profile intervals", () => {
     expect(summarize(fit(data, "y ~ factor(g) + (1 | g)")).random[0].sdInterval).toBeNull();
   });
 
-  test("are left out with a note where they would be slow", () => {
-    const rows = Array.from({ length: 3000 }, (_, i) => ({
-      s: i % 431,
-      d: (i * 7) % 419,
-      y: Math.sin(i * i) + Math.cos(i % 431),
-    }));
-    const summary = summarize(fit(rows, "y ~ (1 | s) + (1 | d)"));
+  test("are left out with a note where they would be slow, which depends on how many crossed levels meet", () => {
+    const summaryWith = (level) => {
+      const row = (_, i) => ({ s: i % 701, d: level(i) % 691, y: Math.sin(i * i) + Math.cos(i % 701) });
+      return summarize(fit(Array.from({ length: 6000 }, row), "y ~ (1 | s) + (1 | d)"));
+    };
+    expect(summaryWith((i) => i * 7).sigmaInterval).not.toBeNull();
+    const summary = summaryWith((i) => Math.floor((i * i) / 7));
     expect(summary.sigmaInterval).toBeNull();
     expect(codes(summary)).toContain("profile-skipped");
   });

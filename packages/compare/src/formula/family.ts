@@ -311,6 +311,8 @@ export function familyFields({ family, link, zero }: Pick<Design, "family" | "li
 
 /** Reads NAME or NAME:LINK. */
 export function parseFamily(choice: string): { family: Family; link: Link } {
+  if (Object.hasOwn(familyTable, choice))
+    return { family: choice as Family, link: familyTable[choice as Family].links[0] };
   const [name, ...rest] = String(choice)
     .split(":")
     .map((part) => part.trim().toLowerCase());

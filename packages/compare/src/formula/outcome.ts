@@ -87,7 +87,7 @@ export function readOutcome(formula: Formula, family: Family, weights: Float64Ar
     if (support === "categories") return { ...plain, ...ordinal(variable, frame) };
     const outcome = numeric(variable, frame);
     requireSupport(outcome, formula, family, frame);
-    return { ...plain, outcome };
+    return { outcome, weights, outcomeLevels: null, categories: null };
   });
   const { outcome } = read;
   if (outcome.every((value) => value === outcome[0])) {

@@ -1,6 +1,5 @@
 /** A column as clusters or as a factor. */
-import type { Clusters } from "@ockham/core-wasm";
-import { grown } from "./arrays.ts";
+import { type Clusters, numberValues } from "@ockham/core-wasm";
 import { type Column, cellText, rowCountOf, takeRows } from "./column.ts";
 
 /** Clusters numbered in order of first appearance. A missing cell has the code −1. */
@@ -21,9 +20,9 @@ export interface Factor {
 export function asClusters(whole: Column, rows: Int32Array | null = null): LabelledClusters {
   const column = rows === null ? whole : takeRows(whole, rows);
   const codes = new Int32Array(rowCountOf(column));
-  const firstRows: number[] = [];
+  let firstRows: number[] = [];
   if (column.values === null) codeLabels(column, codes, firstRows);
-  else if (column.codes === null && !column.trailingZeros) codeNumbers(column.values, codes, firstRows);
+  else if (column.codes === null && !column.trailingZeros) firstRows = numberValues(column.values, codes);
   else codeSpellings(column, column.values, codes, firstRows);
   return { codes, count: firstRows.length, firstRows, labels: () => firstRows.map((row) => cellText(column, row)) };
 }
@@ -40,39 +39,6 @@ function codeLabels(column: Column, codes: Int32Array, firstRows: number[]): voi
   for (let row = 0; row < codes.length; row++) {
     const label = source[row];
     codes[row] = label < 0 ? -1 : codeAt(seen, label, row, firstRows);
-  }
-}
-
-/** Cleared before each use. Allocating a typed array would cost a small fit more than coding its clusters does. */
-const smallScratch = /* @__PURE__ */ new Int32Array(1024);
-
-/** A run of equal values is looked up once: small integers in an array, and all others in a map. */
-function codeNumbers(values: Float64Array, codes: Int32Array, firstRows: number[]): void {
-  const smallLimit = 2 * values.length + 64;
-  let small: Int32Array = smallScratch.fill(0);
-  let other: Map<number, number> | undefined;
-  let previous = Number.NaN;
-  let code = -1;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (value !== previous) {
-      previous = value;
-      const integer = value | 0;
-      if (integer === value && integer >= 0 && integer < smallLimit) {
-        if (integer >= small.length) small = grown(small, 4 * integer);
-        code = codeAt(small, integer, row, firstRows);
-      } else if (Number.isNaN(value)) {
-        code = -1;
-      } else {
-        other ??= new Map();
-        code = other.get(value) ?? -1;
-        if (code < 0) {
-          code = firstRows.push(row) - 1;
-          other.set(value, code);
-        }
-      }
-    }
-    codes[row] = code;
   }
 }
 

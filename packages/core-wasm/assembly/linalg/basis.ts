@@ -16,6 +16,8 @@ const WEAK_CODED = 1e-8;
 const ALIASED = 1e-14;
 const ROUNDING = 1e-26;
 const MAX_PROJECTIONS = 4;
+/** A residual is projected again while the basis explains more than this share of its sum of squares. */
+export const NEGLIGIBLE_SHARE = 1e-6;
 
 /** A vector split into a combination of the basis and a residual. */
 export class Projection {
@@ -64,8 +66,8 @@ export class Basis {
     if (rank < columns) this.dropAliased(rank);
   }
 
-  /** Overwrites y with its least-squares residual on the first `count` columns. */
-  project(y: Vector, count: i32, into: Projection): void {
+  /** Overwrites y with its least-squares residual on the first `count` columns, or with what has only `share` left to explain. */
+  project(y: Vector, count: i32, into: Projection, share: f64 = NEGLIGIBLE_SHARE): void {
     const mark = Arena.mark();
     const step = Vector.zeros(this.matrix.columns);
     const leading = step.slice(0, count);
@@ -74,7 +76,7 @@ export class Basis {
       into.residualSquares = this.matrix.subtractAndCorrelate(into.crossProducts, y, step, this.weights);
       if (round === 0) into.rounding = ROUNDING * into.residualSquares;
       forwardSubstitute(this.factor, leading.copyFrom(into.crossProducts));
-      if (round === MAX_PROJECTIONS || dot(leading, leading) <= 1e-6 * into.residualSquares) break;
+      if (round === MAX_PROJECTIONS || dot(leading, leading) <= share * into.residualSquares) break;
       backSubstitute(this.factor, leading);
       addScaled(into.coefficients, 1, step);
     }

@@ -4,6 +4,7 @@ import { BlockMatrix } from "./block-matrix";
 import { cholesky, invertCholesky, logDeterminant, solveCholesky } from "./cholesky";
 import { symmetricEigen } from "./eigen";
 import { Matrix } from "./matrix";
+import { Numbering } from "./numbering";
 import { product } from "./products";
 import { Indices, Vector } from "./vector";
 import { addScaled, dot, scale, sum } from "./vector-math";
@@ -35,6 +36,10 @@ export function denseEigen(a: Vector, size: i32): Vector {
   const values = symmetricEigen(Matrix.over(a, size, size), vectors);
   a.copyFrom(vectors.elements());
   return values;
+}
+
+export function newOnes(length: i32): Vector {
+  return Vector.uninitialized(length).fill(1);
 }
 
 export function newBlockMatrix(rows: i32, columns: i32): BlockMatrix {
@@ -110,4 +115,16 @@ export function extremesOf(x: Vector): Vector {
   const both = Vector.uninitialized(2);
   both.setPair(0, v128.shuffle<f64>(least, most, 0, 2));
   return both;
+}
+
+export function newNumbering(rows: i32): Numbering {
+  return new Numbering(rows);
+}
+
+export function numberPiece(numbering: Numbering, room: Vector, top: i32, rows: i32, codes: Indices): void {
+  numbering.read(room.slice(0, rows), top, codes);
+}
+
+export function firstRowsOf(numbering: Numbering): Indices {
+  return numbering.firstRows.slice(0, numbering.count);
 }

@@ -1,7 +1,6 @@
 /** Linear algebra in every lane of a stack at once. */
 import { Simd } from "../math/simd";
 import { Matrix } from "./matrix";
-import { addProduct } from "./products";
 import { Stack } from "./stack";
 import { Vector } from "./vector";
 import { scale } from "./vector-math";
@@ -13,19 +12,19 @@ const SUBTRACT = 2;
 /** C = AB. In all three products, C must overlap neither operand. */
 export function multiply(c: Stack, a: Stack, b: Stack): Stack {
   if (a.columns === 0) return c.clear();
-  Products.accumulate(ASSIGN, ADD, c, a, b);
+  Products.accumulate(ASSIGN, c, a, b);
   return c;
 }
 
 /** C += AB. */
 export function multiplyAdd(c: Stack, a: Stack, b: Stack): Stack {
-  Products.accumulate(ADD, ADD, c, a, b);
+  Products.accumulate(ADD, c, a, b);
   return c;
 }
 
 /** C −= AB. */
 export function multiplySubtract(c: Stack, a: Stack, b: Stack): Stack {
-  Products.accumulate(SUBTRACT, SUBTRACT, c, a, b);
+  Products.accumulate(SUBTRACT, c, a, b);
   return c;
 }
 
@@ -66,14 +65,17 @@ function mixMany(c: Stack, m: Matrix, b: Stack): Stack {
     for (let i = 0; i < m.rows; i++) mix(c.block(i, 0, 1, c.columns), m.block(i, i, 1, 1), b.block(i, 0, 1, c.columns));
     return c;
   }
-  const transposed = m.transposed();
-  const sums = Stack.uninitialized(m.rows, 1, c.lanes);
   const mark = Arena.mark();
+  const copy = Stack.uninitialized(m.rows, 1, c.lanes);
+  const bytes = (<usize>c.lanes) << 3;
+  const step = (<usize>m.stride) << 3;
   for (let j = 0; j < c.columns; j++) {
-    addProduct(sums.clear().wide(), b.columnRange(j, 1).wide(), transposed);
-    c.columnRange(j, 1).copyFrom(sums);
-    Arena.release(mark);
+    copy.copyFrom(b.columnRange(j, 1));
+    for (let i = 0; i < m.rows; i++) {
+      Products.sum(ASSIGN, true, c.address(i, j), m.address(i, 0), step, copy.data, bytes, m.rows, bytes);
+    }
   }
+  Arena.release(mark);
   return c;
 }
 
@@ -128,42 +130,73 @@ class Products {
     return Math.log(f64x2.extract_lane(pair, 0) * f64x2.extract_lane(pair, 1));
   }
 
-  /** Sums each element's products two at a time; `first` and `later` say how a partial sum joins C. */
-  @inline static accumulate(first: i32, later: i32, c: Stack, a: Stack, b: Stack): void {
+  /** `mode` says how AB joins C. */
+  @inline static accumulate(mode: i32, c: Stack, a: Stack, b: Stack): void {
     const bytes = (<usize>c.lanes) << 3;
-    const depth = a.columns;
-    const aStep = a.columnStep;
-    const bStep = b.rowStep;
-    if (depth === 0) return;
+    if (a.columns === 0) return;
     for (let j = 0; j < c.columns; j++) {
       for (let i = 0; i < c.rows; i++) {
-        const target = c.address(i, j);
-        let left = a.address(i, 0);
-        let right = b.address(0, j);
-        if (depth & 1) Products.pass(first, false, target, left, aStep, right, bStep, bytes);
-        else Products.pass(first, true, target, left, aStep, right, bStep, bytes);
-        let t = 2 - (depth & 1);
-        left += aStep * <usize>t;
-        right += bStep * <usize>t;
-        for (; t < depth; t += 2, left += 2 * aStep, right += 2 * bStep) {
-          Products.pass(later, true, target, left, aStep, right, bStep, bytes);
-        }
+        Products.sum(
+          mode,
+          false,
+          c.address(i, j),
+          a.address(i, 0),
+          a.columnStep,
+          b.address(0, j),
+          b.rowStep,
+          a.columns,
+          bytes,
+        );
       }
     }
   }
 
-  // biome-ignore format: the arguments mirror those of the calls above
-  @inline private static pass(mode: i32, two: bool, c: usize, a: usize, aStep: usize, b: usize, bStep: usize, bytes: usize): void {
-    const nextA = a + aStep;
-    const nextB = b + bStep;
+  /**
+   * One element, Σ aₜbₜ over `depth` ≥ 1 terms that lie the given steps apart, eight lanes at a time and then two. With
+   * `shared`, each aₜ is one number for all lanes.
+   */
+  // biome-ignore format: one line for each pair of lanes
+  @inline static sum(mode: i32, shared: bool, c: usize, a: usize, aStep: usize, b: usize, bStep: usize, depth: i32, bytes: usize): void {
     let at: usize = 0;
-    do {
-      let value = f64x2.mul(v128.load(a + at), v128.load(b + at));
-      if (two) value = Simd.multiplyAdd(v128.load(nextA + at), v128.load(nextB + at), value);
-      if (mode === ADD) value = f64x2.add(v128.load(c + at), value);
-      if (mode === SUBTRACT) value = f64x2.sub(v128.load(c + at), value);
-      v128.store(c + at, value);
-      at += 16;
-    } while (at < bytes);
+    for (; at + 64 <= bytes; at += 64) {
+      let x = shared ? a : a + at;
+      let y = b + at;
+      let s0 = Products.term(shared, x, y, 0);
+      let s1 = Products.term(shared, x, y, 16);
+      let s2 = Products.term(shared, x, y, 32);
+      let s3 = Products.term(shared, x, y, 48);
+      for (let t = depth; t > 1; t--) {
+        x += aStep; y += bStep;
+        s0 = f64x2.add(s0, Products.term(shared, x, y, 0));
+        s1 = f64x2.add(s1, Products.term(shared, x, y, 16));
+        s2 = f64x2.add(s2, Products.term(shared, x, y, 32));
+        s3 = f64x2.add(s3, Products.term(shared, x, y, 48));
+      }
+      const target = c + at;
+      Products.join(mode, target, 0, s0);
+      Products.join(mode, target, 16, s1);
+      Products.join(mode, target, 32, s2);
+      Products.join(mode, target, 48, s3);
+    }
+    for (; at < bytes; at += 16) {
+      let x = shared ? a : a + at;
+      let y = b + at;
+      let s = Products.term(shared, x, y, 0);
+      for (let t = depth; t > 1; t--) {
+        x += aStep; y += bStep;
+        s = f64x2.add(s, Products.term(shared, x, y, 0));
+      }
+      Products.join(mode, c + at, 0, s);
+    }
+  }
+
+  @inline private static term(shared: bool, x: usize, y: usize, offset: usize): v128 {
+    return f64x2.mul(shared ? v128.load64_splat(x) : v128.load(x + offset), v128.load(y + offset));
+  }
+
+  @inline private static join(mode: i32, c: usize, offset: usize, value: v128): void {
+    if (mode === ASSIGN) v128.store(c + offset, value);
+    else if (mode === ADD) v128.store(c + offset, f64x2.add(v128.load(c + offset), value));
+    else v128.store(c + offset, f64x2.sub(v128.load(c + offset), value));
   }
 }

@@ -61,13 +61,25 @@ export function pick(out: Vector, x: Vector, picks: Indices | null): Vector {
   return out;
 }
 
-/** out[places[i]] += x[i] */
+/** out[places[i]] += x[i]. It goes through four quarters of x in step, so that a run of one place is not one chain of additions. */
 export function scatterAdd(x: Vector, places: Indices, out: Vector): void {
   const target = out.data;
+  const quarter = (<usize>(x.length >> 2)) << 2;
   let index = places.data;
-  for (let at = x.data, end = at + ((<usize>x.length) << 3); at < end; at += 8, index += 4) {
+  let at = x.data;
+  for (const end = index + quarter; index < end; at += 8, index += 4) {
+    Scatter.add(target, index, at);
+    Scatter.add(target, index + quarter, at + 2 * quarter);
+    Scatter.add(target, index + 2 * quarter, at + 4 * quarter);
+    Scatter.add(target, index + 3 * quarter, at + 6 * quarter);
+  }
+  for (let i = x.length & ~3; i < x.length; i++) out[places[i]] += x[i];
+}
+
+class Scatter {
+  @inline static add(target: usize, index: usize, value: usize): void {
     const address = target + (load<usize>(index) << 3);
-    store<f64>(address, load<f64>(address) + load<f64>(at));
+    store<f64>(address, load<f64>(address) + load<f64>(value));
   }
 }
 

@@ -53,7 +53,9 @@ export class Vector {
   }
 
   fill(value: f64): Vector {
-    for (let at = this.data, end = at + ((<usize>this.length) << 3); at < end; at += 8) store<f64>(at, value);
+    const pair = f64x2.splat(value);
+    for (let at = this.data, end = at + ((<usize>(this.length & ~1)) << 3); at < end; at += 16) v128.store(at, pair);
+    if (this.length & 1) this[this.length - 1] = value;
     return this;
   }
 
@@ -122,7 +124,9 @@ export class Indices {
   }
 
   fill(value: i32): Indices {
-    for (let i = 0, n = this.length; i < n; i++) this[i] = value;
+    const four = i32x4.splat(value);
+    for (let at = this.data, end = at + ((<usize>(this.length & ~3)) << 2); at < end; at += 16) v128.store(at, four);
+    for (let i = this.length & ~3; i < this.length; i++) this[i] = value;
     return this;
   }
 

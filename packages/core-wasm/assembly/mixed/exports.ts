@@ -41,14 +41,16 @@ export function setTermStructure(terms: RandomTerm[], kind: CorrelationKind, hom
   term.order = order;
 }
 
+/** With `linearFixed`, the structure serves only a `LinearModel` that has those fixed effects. */
 export function newStructure(
   rows: i32,
   terms: RandomTerm[],
   weights: Vector | null,
   solver: Solver,
   residual: ResidualPart | null,
+  linearFixed: BlockMatrix | null,
 ): Structure {
-  return new Structure(rows, terms, weights, solver, residual);
+  return new Structure(rows, terms, weights, solver, residual, linearFixed !== null && linearFixed.coded.length === 0);
 }
 
 export function crossedColumns(structure: Structure): f64 {

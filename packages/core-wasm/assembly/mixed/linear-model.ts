@@ -1,5 +1,5 @@
 /** A Gaussian model, plain or mixed: its profiled deviance and the estimates that follow from it. */
-import { Basis, Projection } from "../linalg/basis";
+import { Basis, NEGLIGIBLE_SHARE, Projection } from "../linalg/basis";
 import { BlockMatrix } from "../linalg/block-matrix";
 import { invertCholesky } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
@@ -9,6 +9,7 @@ import { addScaled, weighted } from "../linalg/vector-math";
 import { sumOfLogs } from "../math/log-product";
 import { Derivatives, Objective } from "../optimize/objective";
 import { Point } from "../optimize/point";
+import { backfittingPays, backfitVariances } from "./backfitting";
 import { Sensitivity } from "./sensitivity";
 import { Structure } from "./structure";
 import { BlockedSystem } from "./system";
@@ -16,6 +17,8 @@ import { BlockedSystem } from "./system";
 const TWO_PI = 2 * Math.PI;
 /** Below this share of the least-squares RSS, rounding leaves the penalised RSS fewer than five digits. */
 const EXACT_SHARE = 1e-11;
+/** A regression has no search that rounding could mislead. Up to this share explained, it spares a pass over the rows for three digits. */
+const REGRESSION_SHARE = 0.999;
 
 /** Build it once for a design; then `setOutcome` and `search` as often as needed. No state outlives `setOutcome`. */
 export class LinearModel extends Objective {
@@ -46,6 +49,7 @@ export class LinearModel extends Objective {
     this.logWeights = weights ? sumOfLogs(weights) : 0;
     this.parameters = structure.parameters;
     if (!structure.residual) {
+      this.sparesLastDerivatives = true;
       this.system = new BlockedSystem(structure, basis.matrix);
       this.system.gatherDesign(weights, basis.gram);
     }
@@ -55,7 +59,8 @@ export class LinearModel extends Objective {
   setOutcome(outcome: Vector): bool {
     const mark = Arena.mark();
     const fit = this.leastSquares;
-    this.basis.project(sortRows(this.residual, outcome, this.structure.order), this.projected, fit);
+    const share = this.parameters.length || this.structure.residual ? NEGLIGIBLE_SHARE : REGRESSION_SHARE;
+    this.basis.project(sortRows(this.residual, outcome, this.structure.order), this.projected, fit, share);
     this.outcomeSquares = fit.residualSquares;
     this.gatherOutcome(this.residual);
     Arena.release(mark);
@@ -66,7 +71,10 @@ export class LinearModel extends Objective {
 
   /** The usual start. */
   start(): Point {
-    return this.structure.start(Vector.uninitialized(0));
+    const structure = this.structure;
+    const free = Vector.uninitialized(0);
+    if (!backfittingPays(structure)) return structure.start(free);
+    return structure.sphericalPoint(backfitVariances(structure, this.basis, this.residual), free);
   }
 
   /** The free parameters for the natural ones of a residual part, or the usual start's where those do not fit. */

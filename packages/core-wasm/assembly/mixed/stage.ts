@@ -13,8 +13,8 @@ export class Stage {
   depth: i32;
 
   /**
-   * Siblings come in the order of `preferred`, a list of all levels. Without one they keep the order in which they
-   * first appear, so that data sorted by cluster need not move.
+   * Siblings come in the order of `preferred`, a list of all levels. Without one they keep the order that they
+   * have in the data, so that data sorted by cluster need not move.
    */
   constructor(
     public factor: Factor,
@@ -28,15 +28,8 @@ export class Stage {
     factor.nodeOfLevel = nodes;
 
     const mark = Arena.mark();
-    const codes = factor.codes;
-    const parents = Indices.uninitialized(factor.levels).fill(-1);
-    const appearing = Indices.uninitialized(factor.levels);
-    for (let row = 0, found = 0; found < factor.levels && row < codes.length; row++) {
-      if (parents[codes[row]] >= 0) continue;
-      parents[codes[row]] = above ? above.factor.nodeOfRow(row) : 0;
-      appearing[found++] = codes[row];
-    }
-    const levels = preferred ? preferred : appearing;
+    const parents = above ? parentNodes(factor, above.factor) : Indices.zeros(factor.levels);
+    const levels = preferred ? preferred : givenOrder(factor);
     for (let k = 0; k < levels.length; k++) {
       const next = parents[levels[k]] + 1;
       nodes[levels[k]] = this.siblingStarts[next];
@@ -51,9 +44,8 @@ export class Stage {
     Arena.release(mark);
   }
 
-  /** The data's rows in the order of this stage's nodes, or null if they are in it already. */
-  rowOrder(): RowOrder | null {
-    if (this.isInOrder()) return null;
+  /** The data's rows in the order of this stage's nodes. */
+  rowOrder(): RowOrder {
     const codes = this.factor.codes;
     const places = Indices.uninitialized(codes.length);
     const next = this.rowStarts.picked(this.factor.nodeOfLevel!);
@@ -66,7 +58,8 @@ export class Stage {
     return new RowOrder(places);
   }
 
-  private isInOrder(): bool {
+  /** Whether the data's rows are in that order already. */
+  isInOrder(): bool {
     const codes = this.factor.codes;
     for (let node = 0, row = 0; node < this.factor.levels; node++) {
       if (this.factor.nodeOfRow(row) !== node) return false;
@@ -75,6 +68,28 @@ export class Stage {
     }
     return true;
   }
+}
+
+function parentNodes(factor: Factor, above: Factor): Indices {
+  const codes = factor.codes;
+  const outer = above.codes;
+  const parents = Indices.uninitialized(factor.levels);
+  for (let row = 0, rows = codes.length; row < rows; row++) parents[codes[row]] = outer[row];
+  return above.nodeOfLevel!.picked(parents);
+}
+
+/** The levels as they follow one another, if each one's rows are adjacent; or else by code. */
+function givenOrder(factor: Factor): Indices {
+  const codes = factor.codes;
+  const levels = Indices.uninitialized(factor.levels);
+  for (let k = 0, row = 0; k < levels.length; k++) {
+    const level = codes[row];
+    levels[k] = level;
+    for (const end = row + factor.clusterSizes[level]; row < end; row++) {
+      if (codes[row] !== level) return Indices.ascending(factor.levels);
+    }
+  }
+  return levels;
 }
 
 function accumulate(counts: Indices): void {

@@ -6,7 +6,7 @@ import { entriesInColumn, reorder } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
 import { addProduct, product, sandwich } from "../linalg/products";
 import { RowOrder, sortedCodes } from "../linalg/row-order";
-import { Vector } from "../linalg/vector";
+import { Indices, Vector } from "../linalg/vector";
 import { sum } from "../linalg/vector-math";
 import { Parameter } from "../optimize/objective";
 import { Point } from "../optimize/point";
@@ -16,6 +16,9 @@ import { Factor, Placement, RandomTerm } from "./factor";
 import { Nesting } from "./nesting";
 import { Stage } from "./stage";
 import { leastSpread, whiten } from "./whiten";
+
+/** With more columns in the chain than this, it is quicker to sort the rows than to add each to its cluster's sums. */
+const MOST_UNSORTED_COLUMNS = 4;
 
 export class Structure {
   /** The chain of nested factors, finest first. */
@@ -28,6 +31,8 @@ export class Structure {
   parameters: Parameter[] = [];
   /** Sorted row i is the data's row order[i]; null where that is row i. */
   order: RowOrder | null = null;
+  /** Whether the rows have stayed as they came, though a cluster's are not adjacent. No stage then has `rowStarts`. */
+  unsorted: bool = false;
   /** In the sorted order. */
   weights: Vector | null = null;
   crossing: Crossing;
@@ -42,6 +47,8 @@ export class Structure {
     solver: Solver = Solver.Automatic,
     /** Its blocks must lie within the clusters of every term. */
     public residual: ResidualPart | null = null,
+    /** Whether the rows will serve only for the cross-products of a `BlockedSystem` whose fixed columns are all full. */
+    private anyOrder: bool = false,
   ) {
     const nesting = new Nesting(terms);
     this.crossed = nesting.crossed;
@@ -64,6 +71,13 @@ export class Structure {
     const terms = new Array<Covariance>(this.placements.length);
     for (let t = 0; t < terms.length; t++)
       terms[t] = this.spherical(this.placements[t], 0.1 + this.unit(this.placements[t]));
+    return new Point(terms, free);
+  }
+
+  /** The point at which each term's whitened effects are independent, and have the term's one of `variances`. */
+  sphericalPoint(variances: Vector, free: Vector): Point {
+    const terms = new Array<Covariance>(this.placements.length);
+    for (let t = 0; t < terms.length; t++) terms[t] = this.spherical(this.placements[t], variances[t]);
     return new Point(terms, free);
   }
 
@@ -168,6 +182,12 @@ export class Structure {
     return new Structured(plain, structure, Vector.uninitialized(0)).spherical(sds[0]);
   }
 
+  private orderByClusters(): void {
+    this.unsorted = this.anyOrder && this.crossed.length === 0 && this.stages[0].depth <= MOST_UNSORTED_COLUMNS;
+    if (!this.unsorted) this.order = this.stages[0].rowOrder();
+    else for (let s = 0; s < this.stages.length; s++) this.stages[s].rowStarts = Indices.uninitialized(0);
+  }
+
   /** Within each finest cluster, the rows come block by block and in order of time. */
   private orderByBlocks(residual: ResidualPart): RowOrder {
     const order = residual.order(this.stages.length === 0);
@@ -183,7 +203,7 @@ export class Structure {
     }
     const residual = this.residual;
     if (residual) this.order = this.orderByBlocks(residual);
-    else if (this.stages.length) this.order = this.stages[0].rowOrder();
+    else if (this.stages.length && !this.stages[0].isInOrder()) this.orderByClusters();
     if (weights) this.weights = reorder(weights, this.order);
     for (let f = 0; f < this.factors.length; f++) {
       this.factors[f].declareParameters(this.parameters);

@@ -11,6 +11,7 @@ import { Point } from "../optimize/point";
 import { Batch } from "./batch";
 import { Batching } from "./batching";
 import { Cells } from "./cells";
+import { ClusterProducts } from "./cluster-products";
 import { Root } from "./root";
 import { Structure } from "./structure";
 
@@ -67,6 +68,10 @@ export class BlockedSystem {
     const root = this.root;
     if (fixedGram && root.random === 0) root.solver.fixedProducts.copyFrom(fixedGram);
     else root.solver.gather(this.leaves, weights);
+    if (this.structure.unsorted) {
+      this.gatherUnsorted(weights);
+      return;
+    }
     const start = Arena.mark();
     const positions = Indices.uninitialized(root.size);
     const mark = Arena.mark();
@@ -88,10 +93,15 @@ export class BlockedSystem {
     if (fixedProducts && root.random === 0) products.copyFrom(fixedProducts);
     else root.matrix.transposeTimes(products, weightedOutcome);
     root.solver.outcome[last] = squares;
+    const nested = this.nestedColumns;
+    const sums = this.structure.unsorted
+      ? new ClusterProducts(this.structure.factors[0], [weightedOutcome], nested, null)
+      : null;
     for (let b = 0; b < this.leaves.length; b++) {
       const leaf = this.leaves[b];
-      for (let i = 0; i < this.nestedColumns.length; i++) {
-        gatherElement(leaf, i, leaf.front.columns - 1, this.nestedColumns[i], weightedOutcome);
+      for (let i = 0; i < nested.length; i++) {
+        if (sums) sums.copyTo(leaf, i, leaf.front.columns - 1, weightedOutcome, nested[i]);
+        else gatherElement(leaf, i, leaf.front.columns - 1, nested[i], weightedOutcome);
       }
     }
     Arena.release(mark);
@@ -141,6 +151,23 @@ export class BlockedSystem {
     }
   }
 
+  /** Every leaf has the same links, which are the fixed effects. */
+  private gatherUnsorted(weights: Vector | null): void {
+    const mark = Arena.mark();
+    const nested = this.nestedColumns;
+    const full = this.root.matrix.full;
+    const columns = nested.concat(new Array<Vector>(full.length));
+    for (let k = 0; k < full.length; k++)
+      columns[nested.length + this.leaves[0].links.countBelow(full[k].column)] = full[k].values;
+    const sums = new ClusterProducts(this.structure.factors[0], nested, columns, weights);
+    for (let b = 0; b < this.leaves.length; b++) {
+      for (let j = 0; j < columns.length; j++) {
+        for (let i = 0; i < nested.length; i++) sums.copyTo(this.leaves[b], i, j, nested[i], columns[j]);
+      }
+    }
+    Arena.release(mark);
+  }
+
   private gatherLeaf(leaf: Batch, positions: Indices, weights: Vector | null): void {
     const matrix = this.root.matrix;
     const front = leaf.front;
@@ -152,15 +179,15 @@ export class BlockedSystem {
     // A view that is indexed by row, but has storage only for this leaf's rows.
     const scratch = new Vector(Vector.uninitialized(weights ? rows : 0).data - ((<usize>top) << 3), top + rows);
     for (let i = 0; i < front.rows; i++) {
-      let heavy = this.nestedColumns[i];
+      let weightedColumn = this.nestedColumns[i];
       if (weights) {
-        multiplyElements(scratch.slice(top, rows), heavy.slice(top, rows), weights.slice(top, rows));
-        heavy = scratch;
+        multiplyElements(scratch.slice(top, rows), weightedColumn.slice(top, rows), weights.slice(top, rows));
+        weightedColumn = scratch;
       }
       for (let j = 0; j < i; j++) front.element(i, j).copyFrom(front.element(j, i));
-      for (let j = i; j < front.rows; j++) gatherElement(leaf, i, j, heavy, this.nestedColumns[j]);
+      for (let j = i; j < front.rows; j++) gatherElement(leaf, i, j, weightedColumn, this.nestedColumns[j]);
       for (let k = 0; k < matrix.full.length; k++) {
-        gatherElement(leaf, i, positions[matrix.full[k].column], heavy, matrix.full[k].values);
+        gatherElement(leaf, i, positions[matrix.full[k].column], weightedColumn, matrix.full[k].values);
       }
       const lanes = front.block(i, 0, 1, front.columns).tall();
       for (let k = 0; k < matrix.coded.length; k++) {
@@ -168,7 +195,7 @@ export class BlockedSystem {
         const codes = matrix.coded[k].codes;
         for (let lane = 0, row = top; lane < leaf.count; lane++) {
           for (const end = starts[lane + 1]; row < end; row++)
-            lanes.add(lane, positions[codes[row]], heavy[row] * values[row]);
+            lanes.add(lane, positions[codes[row]], weightedColumn[row] * values[row]);
         }
       }
     }

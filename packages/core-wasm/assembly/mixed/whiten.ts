@@ -4,7 +4,7 @@ import { symmetricEigen } from "../linalg/eigen";
 import { Matrix } from "../linalg/matrix";
 import { RowOrder, sortRows } from "../linalg/row-order";
 import { Vector } from "../linalg/vector";
-import { addScaled, dot, scale, sum, weighted } from "../linalg/vector-math";
+import { addScaled, dot, scale, weighted } from "../linalg/vector-math";
 import { Placement } from "./factor";
 
 /** A column of which less than this share of the sum of squares is new adds nothing to its term. */
@@ -12,20 +12,20 @@ const COLLINEAR = 1e-25;
 
 /**
  * Modified Gram-Schmidt. Returns the new columns in the given order of rows, which the weights must have too, and
- * records the change of basis in the placement. Null if the columns are collinear.
+ * records the change of basis in the placement. A column that needs no change is not copied. Null if they are collinear.
  */
 export function whiten(placement: Placement, order: RowOrder | null, weights: Vector | null): Vector[] | null {
   const term = placement.term;
   const rows = <f64>term.codes.length;
   const columns = new Array<Vector>(placement.size);
   for (let j = 0; j < columns.length; j++) {
-    const given = term.columns[j];
-    const column = Vector.uninitialized(term.codes.length);
+    const given = term.columns[j]!;
     const original = placement.toOriginal.column(j);
-    columns[j] = given ? sortRows(column, given, order) : column.fill(1);
+    const earlier = term.correlated ? j : 0;
+    const column = order || earlier ? sortRows(Vector.uninitialized(given.length), given, order) : given;
     const mark = Arena.mark();
     let explained = 0.0;
-    for (let i = 0; term.correlated && i < j; i++) {
+    for (let i = 0; i < earlier; i++) {
       const share = dot(weighted(column, weights), columns[i]) / rows;
       Arena.release(mark);
       addScaled(column, -share, columns[i]);
@@ -33,12 +33,12 @@ export function whiten(placement: Placement, order: RowOrder | null, weights: Ve
       placement.toWhitened.set(i, j, share);
       explained += share * share;
     }
-    const meanSquare =
-      (given || explained > 0 ? dot(weighted(column, weights), column) : weights ? sum(weights) : rows) / rows;
+    const meanSquare = dot(weighted(column, weights), column) / rows;
     Arena.release(mark);
     if (!(meanSquare > COLLINEAR * explained)) return null;
     const size = Math.sqrt(meanSquare);
-    if (size !== 1) scale(column, 1 / size);
+    columns[j] = column === given && size !== 1 ? given.clone() : column;
+    if (size !== 1) scale(columns[j], 1 / size);
     scale(original, 1 / size);
     placement.toWhitened.set(j, j, size);
   }

@@ -13,6 +13,9 @@ const MAX_SCORING_STEPS = 12;
 const FAR = 0.25;
 /** A short step whose gain differs from its promise by more than this share shows a poor Hessian. */
 const MISJUDGED = 0.35;
+/** The most that a Newton step may promise, and its greatest length, if no derivatives are to be taken after it. */
+const LAST_DECREASE = 1e-3;
+const LAST_LENGTH = 0.01;
 
 export enum Stop {
   /** No valid direction leads down, to first or to second order, on the boundary too. */
@@ -40,6 +43,8 @@ export class Descent {
   private radius: f64 = 1;
   private scoringSteps: i32 = 0;
   private scoringHelps: bool = true;
+  /** What the last move gained. */
+  private gain: f64 = 0;
   private closely: bool = false;
   private derivatives: Derivatives | null = null;
 
@@ -84,8 +89,10 @@ export class Descent {
     if (snapped && this.moveIfBelow(snapped, this.point.value + noise)) return true;
     while (step.decrease > tolerance + noise) {
       const before = this.point.value;
+      const rate = this.iterations > 1 ? step.decrease / this.gain : 0;
       const moved = this.moveIfBelow(model.move(step), before);
       const share = (before - this.point.value) / step.decrease;
+      if (moved && this.wasLast(step, rate, share)) return this.end(Stop.Optimal);
       if (step.length < FAR && abs(share - 1) > MISJUDGED && step.decrease > 100 * tolerance && this.refine())
         return true;
       if (share < 0.25) this.radius = step.length / 3;
@@ -109,6 +116,16 @@ export class Descent {
     return moved;
   }
 
+  /**
+   * Whether a Newton step has left less than the tolerance to gain. That is judged twice: by the share of its promise
+   * that it kept, which is off 1 by the Hessian's relative error, and by the rate at which any earlier gains have fallen.
+   */
+  private wasLast(step: Step, rate: f64, share: f64): bool {
+    if (!this.objective.sparesLastDerivatives || !step.interior) return false;
+    const left = step.decrease * max(rate, (share - 1) * (share - 1));
+    return step.decrease < LAST_DECREASE && step.length < LAST_LENGTH && left < this.objective.tolerance;
+  }
+
   /** Turns to the closer Hessian; false if there is none to turn to. */
   private refine(): bool {
     if (this.closely || !this.objective.refinable) return false;
@@ -118,6 +135,7 @@ export class Descent {
 
   private moveIfBelow(candidate: Point, bound: f64): bool {
     if (!(this.objective.evaluate(candidate) < bound)) return false;
+    this.gain = max(0, this.point.value - candidate.value);
     this.point = candidate;
     return true;
   }

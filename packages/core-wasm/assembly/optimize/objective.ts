@@ -55,6 +55,8 @@ export abstract class Objective {
   refinable: bool = false;
   /** A descent ends when the quadratic model promises less than this, beyond rounding. */
   tolerance: f64 = 1e-9;
+  /** Whether an optimum's derivatives may be those from just before the last, tiny step, so that none are taken after it. */
+  sparesLastDerivatives: bool = false;
 
   /** Where a residual variance is profiled out: its degrees of freedom, and its value at the current point. */
   get degrees(): f64 {

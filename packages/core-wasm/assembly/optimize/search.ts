@@ -18,6 +18,11 @@ const MOST_MARGIN = 20.0;
 const UNEVEN = 0.5;
 /** A variance with more information than this, about its effective number of clusters, has no rival at zero. */
 const DECISIVE_INFORMATION = 40.0;
+/**
+ * In a balanced design, setting a variance to zero raises the deviance by over half its information. So it is not tried
+ * where the information is this many times the margin.
+ */
+const INFORMATION_PER_MARGIN = 8.0;
 const IMPROVEMENT = 1e-7;
 /** The screening starts over from each better optimum, at most this often. */
 const MAX_ROUNDS = 8;
@@ -49,7 +54,9 @@ export class Search {
       const before = this.best;
       const term = parameters[a].term;
       const covariance = before.point.terms[term];
-      const others = acrossBoundary(covariance, parameters[a], before.derivatives!.information.at(a, a));
+      const information = before.derivatives!.information.at(a, a);
+      const decisive = information > min(DECISIVE_INFORMATION, INFORMATION_PER_MARGIN * this.margin(covariance));
+      const others = acrossBoundary(covariance, parameters[a], decisive);
       for (let i = 0; i < others.length; i++)
         this.challenge(
           this.completed(before.point.withTerm(term, others[i])),
@@ -101,12 +108,12 @@ function settle(objective: Objective, optimum: Optimum): Optimum {
 }
 
 /** Covariances that one parameter can take to the boundary, or away from it. */
-function acrossBoundary(covariance: Covariance, parameter: Parameter, information: f64): Covariance[] {
+function acrossBoundary(covariance: Covariance, parameter: Parameter, decisive: bool): Covariance[] {
   const others: Covariance[] = [];
   const uneven = covariance.imbalance > UNEVEN;
   const axis = parameter.row;
   if (covariance.structured) return axis === 0 ? covariance.rivals() : others;
-  if (information > DECISIVE_INFORMATION) return others;
+  if (decisive) return others;
   if (axis !== parameter.column) {
     if (!uneven || covariance.isZero(parameter.column)) return others;
     others.push(covariance.withPerfectCorrelation(axis, parameter.column, 1));

@@ -16,6 +16,29 @@ export function allFinite(values: Float64Array): boolean {
   });
 }
 
+/** Numbers the distinct values in order of first appearance, with −1 for NaN, and returns the first row of each. */
+export function numberValues(values: Float64Array, codes: Int32Array): number[] {
+  return withModels((heap) => {
+    const { exports } = heap;
+    const size = Math.min(PIECE, values.length);
+    const [room, roomForCodes, numbering] = [
+      exports.newVector(size),
+      exports.newIndices(size),
+      exports.newNumbering(values.length),
+    ];
+    for (let top = 0; top < values.length; top += PIECE) {
+      const rows = Math.min(PIECE, values.length - top);
+      heap.viewVector(room).set(values.subarray(top, top + rows));
+      exports.numberPiece(numbering, room, top, rows, roomForCodes);
+      codes.set(heap.viewIndices(roomForCodes).subarray(0, rows), top);
+    }
+    const found = heap.viewIndices(exports.firstRowsOf(numbering));
+    const firstRows: number[] = new Array(found.length);
+    for (let code = 0; code < found.length; code++) firstRows[code] = found[code];
+    return firstRows;
+  });
+}
+
 /** The least and the greatest value that is not missing. */
 export function extremes(values: Float64Array): number[] {
   return withModels((heap) => [...heap.viewVector(heap.exports.extremesOf(heap.vector(values)))]);

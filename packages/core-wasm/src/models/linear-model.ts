@@ -34,8 +34,9 @@ export class LinearHandle extends MixedHandle {
   constructor(heap: ModelsHeap, input: ModelInput, reml: boolean, upload = new Upload(heap)) {
     super(heap, input.random.length);
     this.hasResidual = Boolean(input.residual);
-    this.structure = newStructure(heap, upload, input, input.weights);
-    this.pointer = heap.exports.newLinearModel(this.structure, upload.matrix(input.fixed, input.n), reml);
+    const fixed = upload.matrix(input.fixed, input.n);
+    this.structure = newStructure(heap, upload, input, input.weights, fixed);
+    this.pointer = heap.exports.newLinearModel(this.structure, fixed, reml);
     this.basis = heap.exports.linearBasis(this.pointer);
     this.system = heap.exports.linearSystem(this.pointer);
   }

@@ -30,17 +30,28 @@ export interface TermEffects {
   variances: Float64Array;
 }
 
-/** The kernel's `Structure` for some random terms, whitened under `weights`. Refuses what cannot be fitted. */
+/**
+ * The kernel's `Structure` for some random terms, whitened under `weights`. Refuses what cannot be fitted. Given the
+ * fixed effects of the linear model that it is for, it may leave the rows unsorted.
+ */
 export function newStructure(
   heap: ModelsHeap,
   upload: Upload,
   input: ModelInput,
   weights: Float64Array | null,
+  linearFixed: Pointer = 0,
 ): Pointer {
   const { exports } = heap;
   const solver = SOLVER_NAMES.indexOf(input.solver ?? "automatic");
   const residual = input.residual ? uploadResidual(heap, upload, input.residual, input.n) : 0;
-  const structure = exports.newStructure(input.n, upload.terms(input.random), upload.array(weights), solver, residual);
+  const structure = exports.newStructure(
+    input.n,
+    upload.terms(input.random),
+    upload.array(weights),
+    solver,
+    residual,
+    linearFixed,
+  );
   if (exports.rootWork(structure) === Infinity) {
     throw new OckhamError(
       "too-large",

@@ -5,7 +5,7 @@ import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix, ColumnBlock, RandomColumns } from "../matrices.ts";
 
 export class Upload {
-  private readonly copies = new Map<Float64Array | Int32Array, Pointer>();
+  private readonly copies = new Map<Float64Array | Int32Array | number, Pointer>();
 
   constructor(private readonly heap: ModelsHeap) {}
 
@@ -20,6 +20,14 @@ export class Upload {
     return copy;
   }
 
+  /** The same for a column, where null stands for ones. All intercepts are then one vector, whose sums are taken once. */
+  private column(values: Float64Array | null, rows: number): Pointer {
+    if (values) return this.array(values);
+    const ones = this.copies.get(rows) ?? this.heap.exports.newOnes(rows);
+    this.copies.set(rows, ones);
+    return ones;
+  }
+
   matrix({ names, blocks }: BlockMatrix, rows: number): Pointer {
     return this.blocks(blocks, rows, names.length);
   }
@@ -28,7 +36,7 @@ export class Upload {
     const { exports } = this.heap;
     const matrix = exports.newBlockMatrix(rows, columns);
     for (const { values, column } of blocks) {
-      if (typeof column === "number") exports.addColumn(matrix, this.array(values), column);
+      if (typeof column === "number") exports.addColumn(matrix, this.column(values, rows), column);
       else exports.addBlock(matrix, this.array(values), this.array(column));
     }
     return matrix;
@@ -39,7 +47,7 @@ export class Upload {
     const terms = exports.newTerms();
     for (const { group, columns, correlated, structure } of random) {
       exports.addTerm(terms, this.array(group.codes), group.count, correlated);
-      for (const column of columns) exports.addTermColumn(terms, this.array(column));
+      for (const column of columns) exports.addTermColumn(terms, this.column(column, group.codes.length));
       if (!structure) continue;
       const kind = CORRELATION_KIND_NAMES.indexOf(structure.kind);
       exports.setTermStructure(terms, kind, structure.homogeneous, this.array(structure.order));

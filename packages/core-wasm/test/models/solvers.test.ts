@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withGeneralizedModel, withLinearModel } from "../../src/index.ts";
+import { rowDistribution, withGeneralizedModel, withLinearModel } from "../../src/index.ts";
 import { distance, draws } from "./plain.ts";
 import { clusters, denseFit, someCovariances, syntheticModel, unwhitened } from "./structures.ts";
 
@@ -81,10 +81,21 @@ test.each([false, true])("both solvers take the same steps to the optimum, with 
   expect(sparse).toEqual(["optimal", dense[1], expect.closeTo(dense[2], 8)]);
 });
 
-test("both solvers give the same logistic fit", () => {
-  const model = movingModel({ seed: 4, firms: 60, moves: 0.1, terms: { worker: 1, firm: 1, region: 2 } });
-  const binary = { ...model, family: "binomial", outcome: model.outcome.map((y) => Number(y > 6)) };
-  const results = withEach(binary, (input) =>
+const ones = { names: ["zero"], blocks: [{ values: null, column: 0 }] };
+
+test.each([
+  [{ family: "binomial" }, []],
+  [{ family: "ordinal", categories: ["a", "b", "c"] }, [-0.5, 0.8]],
+  [{ family: "gamma" }, [3]],
+  [{ family: "beta" }, [8]],
+  [{ family: "poisson", zero: { kind: "zero", matrix: ones } }, [-1]],
+  [{ family: "negative-binomial", zero: { kind: "hurdle", matrix: ones } }, [2, -1]],
+])("both solvers give the same fit in the family $family", (family, parameters) => {
+  const shape = { seed: 4, firms: 40, moves: 0.1, terms: { worker: 1, firm: 1, region: 2 } };
+  const model = { ...movingModel(shape), ...family, weights: null };
+  const predictor = model.outcome.map((latent) => 0.5 * (latent - 5.5));
+  const drawn = { ...model, outcome: rowDistribution(model, parameters).draws(predictor, 1) };
+  const results = withEach(drawn, (input) =>
     withGeneralizedModel(input, {}, (handle) => {
       expect(handle.search()).toBe("optimal");
       return {
@@ -114,4 +125,18 @@ test("the solver follows the work, which grows with the levels and not with thei
   const [small, large] = [rootOf(1000, 0), rootOf(10_000, 0)];
   expect([small.solver, large.solver, rootOf(120, 1, 20_000).solver]).toEqual(["sparse", "sparse", "dense"]);
   expect(large.work).toBeLessThan(12 * small.work);
+});
+
+test("where the factor fills in, the search starts so near the optimum that it takes three evaluations at most", () => {
+  const model = movingModel({ seed: 3, firms: 320, moves: 1, rows: 3000, terms: { worker: 1, firm: 1 } });
+  const [backfitted, plain] = [{}, { start: Float64Array.of(0.1, 0.1) }].map((options) =>
+    withLinearModel({ ...model, solver: "dense" }, false, (handle) => ({
+      stop: handle.search({ ...options, screen: false }),
+      evaluations: handle.evaluations(),
+      deviance: handle.deviance(),
+    })),
+  );
+  expect(backfitted).toMatchObject({ stop: "optimal", deviance: expect.closeTo(plain.deviance, 7) });
+  expect(backfitted.evaluations).toBeLessThanOrEqual(3);
+  expect(plain.evaluations).toBeGreaterThan(3);
 });

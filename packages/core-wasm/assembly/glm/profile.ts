@@ -24,13 +24,15 @@ export class Profile extends Objective {
     return this.model.noise();
   }
 
-  private freePart(derivatives: Derivatives): Derivatives {
+  /** The model may keep `whole` for its standard errors, so that is left as it is. */
+  private freePart(whole: Derivatives): Derivatives {
+    const derivatives = new Derivatives(0);
     const held = this.model.parameters.length;
     const size = this.current!.free.length;
-    derivatives.gradient = derivatives.gradient.slice(held, size);
-    derivatives.shrinkage = derivatives.shrinkage.slice(held, size);
-    derivatives.hessian = derivatives.hessian.block(held, held, size, size);
-    derivatives.information = derivatives.information.block(held, held, size, size);
+    derivatives.gradient = whole.gradient.slice(held, size);
+    derivatives.shrinkage = whole.shrinkage.slice(held, size);
+    derivatives.hessian = whole.hessian.block(held, held, size, size);
+    derivatives.information = whole.information.block(held, held, size, size);
     return derivatives;
   }
 }

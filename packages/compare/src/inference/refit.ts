@@ -28,7 +28,8 @@ export function fitIfPossible(fit: () => Model): Model | null {
 
 /**
  * The model's design under the hypothesis that some independent, estimable combinations are zero. Each row is solved
- * for one column, which goes; another column that the rows mention takes its share of those.
+ * for one column, which goes; another column that the rows mention takes its share of those. An ordinal
+ * model keeps the intercept for which its thresholds stand.
  */
 export function constrainedDesign({ design, columns }: Model, hypothesis: Float64Array[]): Design {
   const rows = hypothesis.map((row) => row.slice());
@@ -50,13 +51,8 @@ export function constrainedDesign({ design, columns }: Model, hypothesis: Float6
     for (const [i, pivot] of pivots.entries()) weights[pivot] = -rows[i][column] / rows[i][pivot];
     return combineColumns(design, weights);
   });
-  return withColumns(
-    withOnlyColumns(
-      design,
-      columns.filter((column) => !mentioned.has(column)),
-    ),
-    added,
-  );
+  const kept = columns.filter((column) => !mentioned.has(column));
+  return withColumns(withOnlyColumns(design, design.categories ? [0, ...kept] : kept), added);
 }
 
 /** The likelihood-ratio test of some fixed effects. */

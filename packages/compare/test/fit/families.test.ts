@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { draws } from "../../../core-wasm/test/models/plain.ts";
-import { compare, fit, readTable, summarize } from "../../src/index.ts";
+import { compare, fit, readTable, summarize, terms } from "../../src/index.ts";
 import fits from "./fixtures/families.json";
 
 const table = await readTable(readFileSync(new URL("fixtures/families.csv", import.meta.url)));
@@ -200,4 +200,11 @@ describe("a comparison across families", () => {
   ])("%j with %j is refused", (formulas, options, message) => {
     expect(() => compare(table, formulas, options)).toThrow(message);
   });
+});
+
+test("an ordinal model's terms are tested with all its thresholds in place", () => {
+  const model = (formula) => fit(table, formula, { family: "ordinal" });
+  const full = model("rating ~ x + arm");
+  const statistic = expect.closeTo(model("rating ~ x").deviance - full.deviance, 6);
+  expect(terms(full).terms[1]).toMatchObject({ df1: 2, statistic });
 });

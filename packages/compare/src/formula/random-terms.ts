@@ -12,6 +12,7 @@ import { printRandomTerm, printTerm, type RandomSpecification } from "./formula.
 import type { Frame } from "./frame.ts";
 import { groupingOf } from "./grouping.ts";
 import { formulaLimits } from "./limits.ts";
+import { imitatesResidual } from "./residual-span.ts";
 import { cellsOf } from "./variables.ts";
 
 function unidentified(message: string): OckhamError {
@@ -31,11 +32,6 @@ export function buildRandomTerms(specifications: RandomSpecification[], model: W
       throw unidentified(`${found}. Remove ${printRandomTerm(specification)}.`);
     }
     const structure = structureOf(specification, terms, width, frame);
-    // With an effect for each row, only ties between the effects can tell their variances from the residual's.
-    const tied =
-      group.count < frame.n && (structure ? structure.kind === "ar1" : !correlated && intercept && width > 1);
-    if (familyOf(model).normal && frame.n <= group.count * width && !tied)
-      throw tooManyEffects(specification, group, terms, width);
     if (width > formulaLimits.randomColumns) {
       throw tooManyColumns(printRandomTerm(specification), terms, formulaLimits.randomColumns);
     }
@@ -48,6 +44,7 @@ export function buildRandomTerms(specifications: RandomSpecification[], model: W
       },
     );
     const term = { group, names, columns, correlated, specification, terms, ...(structure && { structure }) };
+    if (familyOf(model).normal && imitatesResidual(term)) throw tooManyEffects(specification, group, terms, width);
     for (const earlier of built) requireDistinctEffects(earlier, term);
     built.push(term);
   }

@@ -16,8 +16,8 @@ export interface FitOptions {
   /** The column of precision weights, trials or repeats, according to the family. A row of weight zero is absent. */
   weights?: string;
   /**
-   * The nodes of adaptive Gauss-Hermite quadrature, for a binomial or count model with one random effect. The default,
-   * 1, is the Laplace approximation.
+   * The nodes of adaptive Gauss-Hermite quadrature, for each random effect of a generalised model. 1 is the Laplace
+   * approximation. By default they are chosen from the data.
    */
   quadrature?: number;
 }

@@ -48,6 +48,8 @@ function chosenRule(design: Design): { nodes: number; shift: number } {
 /** Says where a finite fit's integral cannot be trusted. `asked` is the number of nodes, if one was given. */
 export function accuracyNotes(model: Model, handle: GeneralizedHandle, asked: number | undefined): Note[] {
   const { design, quadrature } = model;
+  if (!model.converged && quadrature === 1 && design.zero?.kind === "zero" && design.random.length > 0)
+    return [twoModesNote(design)];
   if (handle.remainingShift() <= ACCURATE) return quadrature === 1 ? laplaceNotes(model, asked) : [];
   const found = `The clusters of ${groupNames(design)} say so little, and differ so widely, that quadrature has not settled`;
   const cure = "Treat the estimates with caution, or use fewer random effects.";
@@ -83,6 +85,16 @@ export function separateWithinClusters(model: Model): Note {
     code: "separation",
     message: `${design.outcomeName} ${found} (separation), ${verdict}, and the numbers shown depend on the approximation. ${cure}`,
   };
+}
+
+/** A cluster of zeros may have a low mean or extra zeros. Where its effect has a mode for each, Laplace's deviance has a pole. */
+function twoModesNote(design: Design): Note {
+  const found = `The zeros in a cluster of ${groupNames(design)} may be extra zeros or come from a low mean, and the Laplace approximation fails between the two`;
+  const cure =
+    mostChosenNodes(design) > 1
+      ? "Fit this model by itself and without --quadrature, to have the nodes chosen from the data."
+      : "Use hurdle ~ in place of zero ~, or a single grouping.";
+  return { code: "rough-approximation", message: `${found}. ${cure}` };
 }
 
 /** For the first term whose variance is too large for the Laplace approximation to outcomes of a few values. */

@@ -10,6 +10,8 @@ import { Vector } from "../linalg/vector";
 
 /** The coordinate that stands for a parameter's limit. As with a zero SD, the gradient there still shows its sign. */
 export const AT_LIMIT: f64 = 1e-10;
+/** A coordinate below this is heading there. */
+export const NEAR_LIMIT: f64 = 1e-2;
 
 export class Auxiliary {
   /** The number of coordinates that move, and of those that are held. */

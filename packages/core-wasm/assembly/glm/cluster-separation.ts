@@ -10,8 +10,8 @@ import { dot, scale } from "../linalg/vector-math";
 import { Optimum, Stop } from "../optimize/descend";
 import { Point } from "../optimize/point";
 import { descend } from "../optimize/search";
+import { HeldCovariances } from "./held-covariances";
 import { MarginalModel } from "./marginal-model";
-import { Profile } from "./profile";
 
 /** A fit whose random effects have a smaller SD than this, in all, is not on its way to infinity. */
 const WIDE = 2.5;
@@ -40,7 +40,7 @@ export function acceptLimit(model: MarginalModel, optimum: Optimum): Optimum {
 export function separatesClusters(model: MarginalModel): bool {
   const point = model.current!;
   const sd = totalSd(point);
-  if (sd < WIDE || model.auxiliary.family.before(0, 1) === 1) return false;
+  if (sd < WIDE || !model.discrete) return false;
   const rule = model.quadrature;
   const evaluations = model.evaluations;
   const far = magnified(model, point, max(2, (3 * VAST_SD) / sd));
@@ -50,7 +50,7 @@ export function separatesClusters(model: MarginalModel): bool {
     misses > 0 &&
     (model.auxiliary.family.absorbsIntercept || misses <= NEAR_MISSES * model.structure.rows + 2 * far.free.length)
   )
-    misses = descend(new Profile(model), far).point.value < Infinity ? unlikelyRows(model) : -1;
+    misses = descend(new HeldCovariances(model), far).point.value < Infinity ? unlikelyRows(model) : -1;
   model.useRule(rule);
   model.modes.warm = false;
   model.evaluate(point);

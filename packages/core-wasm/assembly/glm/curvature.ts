@@ -49,6 +49,8 @@ export function observedDerivatives(model: MarginalModel): Derivatives {
   if (!model.modes.mixed) return derivatives;
 
   const evaluations = model.evaluations;
+  const lastEvaluation = model.lastEvaluation;
+  model.lastEvaluation = Infinity;
   model.modes.tolerance = ONE_STEP;
   for (let b = 0; b < size; b++) {
     if (b >= count && b < count + known) continue;
@@ -60,6 +62,7 @@ export function observedDerivatives(model: MarginalModel): Derivatives {
   model.evaluate(point);
   model.modes.tolerance = MODE_TOLERANCE;
   model.evaluations = evaluations;
+  model.lastEvaluation = lastEvaluation;
   hessian.mirrorUpper();
   return derivatives;
 }
@@ -70,7 +73,7 @@ function fixedCurvature(model: MarginalModel, at: Gradient): FixedCurvature | nu
   if (!model.modes.mixed) return null;
   const size = <f64>model.structure.rows * model.fixed.count;
   if (model.structure.crossed.length && size <= SMALL_CROSSING) return null;
-  if (!quadrature) return new LaplaceCurvature(at, model.chain);
+  if (!quadrature) return new LaplaceCurvature(at);
   return quadrature.nodes < ENOUGH_NODES || size > MOST_DIRECTIONS ? null : new QuadratureCurvature(at, quadrature);
 }
 

@@ -9,11 +9,13 @@ import { Stack } from "../linalg/stack";
 import { Indices, Vector } from "../linalg/vector";
 import { addScaled, multiplyElements, scale, scatterAdd } from "../linalg/vector-math";
 import { Factor } from "../mixed/factor";
-import { addByCluster, Chain } from "./chain";
+import { addByCluster } from "./chain";
 import { Gradient } from "./gradient";
+import { GridRows } from "./grid-rows";
 import { FixedReader } from "./hessian";
 import { Loadings } from "./loadings";
-import { GridRows, Quadrature, TINY } from "./quadrature";
+import { NestedDirections } from "./nested-directions";
+import { Quadrature, TINY } from "./quadrature";
 
 /** The step in η by which ℓ⁗ is found. */
 const STEP = 1e-6;
@@ -43,27 +45,31 @@ class ClusterProduct {
 }
 
 /**
- * For log|H|, K = diag(hℓ⁗ − ℓ‴Pv) − T(P∘P)T, with T = diag ℓ‴. For nested factors P = QQᵀ, by their loadings, and K is
- * exact. A crossed factor adds its levels' own blocks of P, and leaves out the far smaller elements between levels.
+ * The gradient of log|H| is X̃ᵀv with v = hℓ‴. Let η̂ move by δ, so that W changes by Tδ for T = diag ℓ‴. As dP = −P dW P,
+ * h changes by −(P∘P)Tδ, and X̃ by −P dW X̃; and ℓ‴ changes by ℓ⁗δ. Together, K = diag(hℓ⁗ − ℓ‴Pv) − T(P∘P)T.
+ *
+ * For nested factors P = QQᵀ, by their loadings, and K is exact. A crossed factor adds its levels' own blocks of P, and
+ * leaves out the far smaller elements between levels.
  */
 export class LaplaceCurvature extends FixedCurvature {
   private diagonal: Vector;
   private products: ClusterProduct[] = [];
 
   /** After `at.ofVolume`. */
-  constructor(at: Gradient, chain: Chain) {
+  constructor(at: Gradient) {
     super(at);
+    const chain = at.chain;
     const modes = at.modes;
     const third = modes.expansion.third;
     const leverage = at.leverage!.values;
-    const shrunk = at.shrunkSlope!;
+    const pv = at.projectedSlope!;
     const diagonal = modes.iterate.predictor.clone();
     this.diagonal = diagonal;
     for (let i = 0; i < diagonal.length; i++) diagonal[i] += STEP;
     const ahead = modes.auxiliary.expand(diagonal, Want.Higher).third;
     for (let i = 0; i < diagonal.length; i++) {
       const own = third[i] * leverage[i];
-      diagonal[i] = (leverage[i] * (ahead[i] - third[i])) / STEP - third[i] * shrunk[i] - own * own;
+      diagonal[i] = (leverage[i] * (ahead[i] - third[i])) / STEP - third[i] * pv[i] - own * own;
     }
     const loadings = new Loadings(chain, modes.system, false).rows;
     for (let e = 0; e < chain.depth; e++) {
@@ -89,6 +95,21 @@ export class LaplaceCurvature extends FixedCurvature {
     modes.respond(applied, scratch.clear());
     addScaled(applied, -1, multiplyElements(scratch, scratch, modes.expansion.second));
     this.at.fixed.basis.matrix.transposeTimes(this.hessian.column(column), applied);
+  }
+
+  /** Each product of a nested factor is symmetric, and so takes off a sum of squares. */
+  readAll(directions: NestedDirections): bool {
+    const chain = this.at.chain;
+    const mark = Arena.mark();
+    directions.setSquare(this.hessian, this.diagonal);
+    for (let e = 0, k = 0; e < chain.depth; e++) {
+      for (let c = e; c < chain.depth; c++, k++) {
+        const sums = directions.sums(chain.stageOf[e], this.products[k].right);
+        directions.addProduct(this.hessian, c === e ? -1 : -2, sums, sums);
+        Arena.release(mark);
+      }
+    }
+    return true;
   }
 
   /** Within a level, Pᵢⱼ = (Czᵢ)ᵀzⱼ. */

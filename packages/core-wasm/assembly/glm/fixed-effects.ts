@@ -1,9 +1,12 @@
 /** The fixed effects in the optimiser's coordinates, where a step of 1 moves the predictor by 1 in root mean square. */
 import { Basis } from "../linalg/basis";
-import { backSubstitute, solveTransposed } from "../linalg/cholesky";
+import { backSubstitute, invertFactor, solveTransposed } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
+import { addCrossProduct, LOWER_RIGHT } from "../linalg/products";
 import { Vector } from "../linalg/vector";
 import { dot, scale } from "../linalg/vector-math";
+
+const STRIP = 32;
 
 export class FixedEffects {
   count: i32;
@@ -27,8 +30,13 @@ export class FixedEffects {
 
   /** Overwrites each column of coordinates with γ. */
   toCoefficients(coordinates: Matrix): Matrix {
-    for (let j = 0; j < coordinates.columns; j++) backSubstitute(this.factor, coordinates.column(j));
-    return coordinates;
+    if (coordinates.columns <= STRIP) {
+      for (let j = 0; j < coordinates.columns; j++) backSubstitute(this.factor, coordinates.column(j));
+      return coordinates;
+    }
+    const rows = Matrix.zeros(coordinates.columns, this.count);
+    addCrossProduct(rows, coordinates, invertFactor(this.factor), 1, LOWER_RIGHT);
+    return coordinates.copyFrom(rows.transposed());
   }
 
   /** Sets the first elements of `out` to Fγ. */
@@ -56,11 +64,17 @@ export class FixedEffects {
 
   /** Overwrites a Hessian in γ with that in the coordinates. */
   toHessian(hessian: Matrix): Matrix {
-    return hessian.copyFrom(this.toGradients(this.toGradients(hessian).transposed()));
+    const half = this.toGradients(hessian).transposed();
+    // Of a symmetric result, a strip of columns needs only its rows down to the diagonal.
+    for (let j = 0; j < this.count; j += STRIP) {
+      const end = min(j + STRIP, this.count);
+      solveTransposed(this.factor, half.block(0, j, end, end - j));
+    }
+    return hessian.copyFrom(half).mirrorUpper();
   }
 
-  /** Sets `out` to the gradient of a sum whose derivative with respect to each row's predictor is `load`. */
-  gradient(out: Vector, load: Vector): void {
-    this.toGradients(Matrix.over(this.basis.matrix.transposeTimes(out, load), this.count, 1));
+  /** Sets `out` to the gradient of a sum whose derivative with respect to each row's predictor is `slopes`. */
+  gradient(out: Vector, slopes: Vector): void {
+    this.toGradients(Matrix.over(this.basis.matrix.transposeTimes(out, slopes), this.count, 1));
   }
 }

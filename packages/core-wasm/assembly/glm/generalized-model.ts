@@ -1,37 +1,33 @@
-/** A generalised model, plain or mixed: its start, its search, and the estimates at the optimum. */
+/** A generalised model, plain or mixed: from an outcome to its optimum. */
 
-import { Covariance, ZERO_SD } from "../covariance/covariance";
-import { Expansion, Want } from "../families/expansion";
+import { Covariance } from "../covariance/covariance";
 import { FamilySpecification } from "../families/specification";
 import { Basis } from "../linalg/basis";
 import { BlockMatrix, reorder } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
-import { addProduct } from "../linalg/products";
 import { Vector } from "../linalg/vector";
-import { addScaled, pick, sum } from "../linalg/vector-math";
+import { addScaled, pick } from "../linalg/vector-math";
 import { Structure } from "../mixed/structure";
 import { Optimum, Stop } from "../optimize/descend";
 import { Point } from "../optimize/point";
 import { descend } from "../optimize/search";
 import { newtonStep } from "../optimize/trust-region";
-import { AT_LIMIT, Auxiliary } from "./auxiliary";
-import { freeCovariance } from "./estimates";
+import { AT_LIMIT, Auxiliary, NEAR_LIMIT } from "./auxiliary";
+import { covarianceOf, estimatesOf } from "./estimates";
 import { FixedEffects } from "./fixed-effects";
+import { HeldCovariances } from "./held-covariances";
 import { Iterate } from "./iterate";
 import { MarginalModel } from "./marginal-model";
 import { GeneralizedSearch } from "./peaks";
-import { Profile } from "./profile";
 import { Quadrature } from "./quadrature";
 import { LEAST_ESCAPE, Regression } from "./regression";
 import { RuleChoice } from "./rule";
 import { imperfectRows, Separation } from "./separation";
+import { Starts } from "./starts";
 
 /** The regression's last step: where it is the whole fit, and where it is a start. Any below 1 rules out separation. */
 const FINAL_STEP = 1e-5;
 const STARTING_STEP = 0.3;
-const STARTING_SD = 0.7;
-/** The coordinate of a vanishing parameter is tried at its limit if it is below this. */
-const NEAR_LIMIT = 1e-2;
 
 /** Build it once for a design; then `setOutcome` and `fit` as often as needed. No state outlives `setOutcome`. */
 export class GeneralizedModel extends MarginalModel {
@@ -41,11 +37,7 @@ export class GeneralizedModel extends MarginalModel {
   whole!: FixedEffects;
   /** After a fit that chose its rule: by how many standard errors a finer one might still move it. */
   remainingShift: f64 = 0;
-  /** The regression's free parameters: with half of any excess variance left for the random effects, and with none. */
-  private sharedStart: Vector = Vector.uninitialized(0);
-  plainStart: Vector = Vector.uninitialized(0);
-  /** The sum of the working weights there. */
-  private information: f64 = 0;
+  starts!: Starts;
   private givenRule: Quadrature | null = null;
 
   /**
@@ -82,9 +74,7 @@ export class GeneralizedModel extends MarginalModel {
     this.separation = separation;
     this.fixed = separation ? new FixedEffects(separation.basis, separation.offset) : this.whole;
     const coefficients = separation ? separation.finite : iterate.unknowns;
-    this.plainStart = this.freeStart(coefficients, 1);
-    this.sharedStart = mixed ? this.freeStart(coefficients, 0.5) : this.plainStart;
-    this.information = this.startingInformation();
+    this.starts = new Starts(this, coefficients, !separation || separation.rows < this.structure.rows);
     const limit = family.withoutExtraZeros();
     this.limit = limit ? new Auxiliary(limit) : null;
     if (limit) limit.prepare();
@@ -96,7 +86,7 @@ export class GeneralizedModel extends MarginalModel {
   fit(screen: bool): Optimum {
     this.forget();
     if (this.quadrature) return this.finish(this.betterStart(this.laplaceOptimum()), screen);
-    return this.finish(this.usualStart(), screen);
+    return this.finish(this.starts.usual(), screen);
   }
 
   /** Ends no higher than `profile` at the given covariances. */
@@ -107,20 +97,14 @@ export class GeneralizedModel extends MarginalModel {
 
   /** The optimum of the other parameters at the given covariances. It is left as the current point. */
   profile(terms: Covariance[]): Optimum {
-    return descend(new Profile(this), this.startAt(terms));
-  }
-
-  /** The regression's estimates, with uncorrelated effects of a moderate SD. */
-  usualStart(): Point {
-    const terms = this.structure.start(this.sharedStart).terms;
-    for (let t = 0; t < terms.length; t++) terms[t] = terms[t].spherical(this.informed ? STARTING_SD : ZERO_SD);
-    return this.startAt(terms);
+    return descend(new HeldCovariances(this), this.starts.at(terms));
   }
 
   /** Of another rule's optimum and the usual start, that which is lower under the present rule. */
-  betterStart(known: Point): Point {
-    const usual = this.usualStart();
-    const again = new Point(known.terms, known.free);
+  betterStart(known: Optimum): Point {
+    const usual = this.starts.usual();
+    if (known.stop !== Stop.Optimal) return usual;
+    const again = new Point(known.point.terms, known.point.free);
     return this.evaluate(usual) < this.evaluate(again) ? usual : again;
   }
 
@@ -129,13 +113,7 @@ export class GeneralizedModel extends MarginalModel {
    * coefficient is large but finite.
    */
   estimates(): Vector {
-    const auxiliary = this.modes.auxiliary.estimates();
-    const beta = this.toGiven(Matrix.over(this.current!.free, this.fixed.count, 1).clone()).elements();
-    const estimates = Vector.uninitialized(beta.length + auxiliary.length);
-    if (this.separation) addScaled(beta, 1, this.separation!.divergent);
-    estimates.slice(0, beta.length).copyFrom(beta);
-    estimates.slice(beta.length, auxiliary.length).copyFrom(auxiliary);
-    return this.absorbIntercept(Matrix.over(estimates, estimates.length, 1)).elements();
+    return estimatesOf(this);
   }
 
   coefficients(): Vector {
@@ -147,19 +125,12 @@ export class GeneralizedModel extends MarginalModel {
    * mixed model's comes from the optimiser's approximate Hessian, which spares an evaluation for each variance.
    */
   jointCovariance(exact: bool): Matrix {
-    const covariance = freeCovariance(this, exact ? this.finalDerivatives() : this.differentiate());
-    return this.toEstimates(this.toEstimates(covariance).transposed());
+    return covarianceOf(this, exact ? this.finalDerivatives() : this.differentiate());
   }
 
   /** Its block for `coefficients`. */
   covariance(exact: bool): Matrix {
     return this.jointCovariance(exact).block(0, 0, this.whole.count, this.whole.count).clone();
-  }
-
-  /** False where every row is separated, so that nothing is left to estimate. */
-  private get informed(): bool {
-    const separation = this.separation;
-    return !separation || separation.rows < this.structure.rows;
   }
 
   private forget(): void {
@@ -168,40 +139,12 @@ export class GeneralizedModel extends MarginalModel {
     this.remainingShift = 0;
   }
 
-  /** The regression's coefficients, and auxiliary parameters that explain `share` of its excess variance. */
-  private freeStart(coefficients: Vector, share: f64): Vector {
-    const free = Vector.uninitialized(this.fixed.count + this.auxiliary.count);
-    this.fixed.toCoordinates(free, coefficients);
-    if (this.informed) this.auxiliary.family.start(this.modes.iterate.predictor, share);
-    free.slice(this.fixed.count, this.auxiliary.count).copyFrom(this.auxiliary.read());
-    return free;
-  }
-
-  private startingInformation(): f64 {
-    if (!this.auxiliary.count) return sum(this.modes.expansion.second);
-    const mark = Arena.mark();
-    const expansion: Expansion = this.auxiliary.expand(this.modes.iterate.predictor, Want.Higher);
-    const information = abs(sum(expansion.second));
-    Arena.release(mark);
-    return information;
-  }
-
-  /** The given covariances, on the scale that suits the working weights, with the regression's estimates. */
-  private startAt(terms: Covariance[]): Point {
-    const scaled = new Array<Covariance>(terms.length);
-    for (let t = 0; t < terms.length; t++) {
-      const unit = min(4, <f64>this.structure.placements[t].term.levels / this.information);
-      scaled[t] = terms[t].withUnit(unit);
-    }
-    return new Point(scaled, this.sharedStart);
-  }
-
   /** A cheap start for quadrature. */
-  private laplaceOptimum(): Point {
+  private laplaceOptimum(): Optimum {
     this.useRule(null);
-    const point = descend(this, this.usualStart()).point;
+    const optimum = descend(this, this.starts.usual());
     this.useRule(this.givenRule);
-    return point;
+    return optimum;
   }
 
   private finish(start: Point, screen: bool): Optimum {
@@ -248,35 +191,6 @@ export class GeneralizedModel extends MarginalModel {
     if (separation.rows) return separation;
     Arena.release(mark);
     return null;
-  }
-
-  /** From columns of changes in the free parameters, which are destroyed, to the changes in `estimates`. */
-  private toEstimates(changes: Matrix): Matrix {
-    const jacobian = this.modes.auxiliary.jacobian();
-    const count = this.whole.count;
-    const result = Matrix.zeros(count + jacobian.rows, changes.columns);
-    const auxiliary = changes.block(this.fixed.count, 0, jacobian.columns, changes.columns);
-    addProduct(result.block(count, 0, jacobian.rows, changes.columns), jacobian, auxiliary);
-    result
-      .block(0, 0, count, changes.columns)
-      .copyFrom(this.toGiven(changes.block(0, 0, this.fixed.count, changes.columns)));
-    return this.absorbIntercept(result);
-  }
-
-  /** Where the family's parameters are thresholds for η, takes the intercept off them all, in each column. */
-  private absorbIntercept(estimates: Matrix): Matrix {
-    for (let j = 0; this.auxiliary.family.absorbsIntercept && j < estimates.columns; j++) {
-      for (let k = this.whole.count; k < estimates.rows; k++) estimates.add(k, j, -estimates.at(0, j));
-      estimates.set(0, j, 0);
-    }
-    return estimates;
-  }
-
-  /** From columns of coordinates, which are destroyed, to coefficients of the given columns. */
-  private toGiven(coordinates: Matrix): Matrix {
-    const separation = this.separation;
-    this.fixed.toCoefficients(coordinates);
-    return separation ? separation.toGiven(coordinates) : this.whole.basis.toOriginal(coordinates);
   }
 }
 

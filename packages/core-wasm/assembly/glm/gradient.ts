@@ -7,11 +7,13 @@
  *   dη̂ = (I − PW)X dβ − P(∂ℓ′/∂a)da + ZΛH⁻¹Eû dφ.
  *
  * If the volume's slope in η̂ is the vector v, then the one solve s = H⁻¹ΛᵀZᵀv gives vᵀdη̂ for all parameters at once.
+ * docs/algebra.md has the steps.
  */
 import { Expansion, Want } from "../families/expansion";
 import { Vector } from "../linalg/vector";
 import { addScaled, dot, multiplyElements, scale, sum } from "../linalg/vector-math";
 import { Sensitivity } from "../mixed/sensitivity";
+import { Chain } from "./chain";
 import { FixedEffects } from "./fixed-effects";
 import { Leverage } from "./leverage";
 import { Modes } from "./modes";
@@ -44,12 +46,13 @@ export class Gradient {
   sums: Sensitivity | null = null;
   leverage: Leverage | null = null;
   /** After `ofVolume`: Pv for its slope v in η̂. */
-  shrunkSlope: Vector | null = null;
+  projectedSlope: Vector | null = null;
 
   /** At the modes. With `secondOrder`, it also keeps what the Hessian needs. Its temporaries stay in the arena. */
   constructor(
     public modes: Modes,
     public fixed: FixedEffects,
+    public chain: Chain,
     public quadrature: Quadrature | null,
     secondOrder: bool,
   ) {
@@ -100,16 +103,16 @@ export class Gradient {
 
     const slope = multiplyElements(Vector.uninitialized(modes.known.length), partials.byWeight, modes.expansion.third);
     if (partials.byPredictor) addScaled(slope, 1, partials.byPredictor!);
-    const shrunk = Vector.zeros(slope.length);
-    modes.respond(slope, shrunk).addForms(gradient.covariances, 1, modes.iterate.unknowns);
+    const projected = Vector.zeros(slope.length);
+    modes.respond(slope, projected).addForms(gradient.covariances, 1, modes.iterate.unknowns);
     for (let k = 0; k < gradient.auxiliary.length; k++) {
       const firstBy = this.rows.firstBy.column(k);
-      gradient.auxiliary[k] += dot(partials.byWeight, this.rows.secondBy.column(k)) - dot(shrunk, firstBy);
+      gradient.auxiliary[k] += dot(partials.byWeight, this.rows.secondBy.column(k)) - dot(projected, firstBy);
       if (partials.byFirst) gradient.auxiliary[k] += dot(partials.byFirst!, firstBy);
     }
-    addScaled(slope, -1, multiplyElements(partials.byWeight, shrunk, modes.expansion.second));
+    addScaled(slope, -1, multiplyElements(partials.byWeight, projected, modes.expansion.second));
     this.fixed.gradient(gradient.fixed, slope);
-    this.shrunkSlope = shrunk;
+    this.projectedSlope = projected;
     return gradient.all;
   }
 }

@@ -2,6 +2,8 @@
  * The deviance of a generalised model with its random effects integrated out, as the optimiser sees it. A point's free
  * parameters are the fixed effects' coordinates, and then the auxiliary ones.
  */
+import { Matrix } from "../linalg/matrix";
+import { Vector } from "../linalg/vector";
 import { addScaled, dot } from "../linalg/vector-math";
 import { Structure } from "../mixed/structure";
 import { Derivatives, Objective } from "../optimize/objective";
@@ -13,8 +15,16 @@ import { observedDerivatives } from "./curvature";
 import { FixedEffects } from "./fixed-effects";
 import { Gradient } from "./gradient";
 import { addVolumeRoughly, setLossHessian } from "./hessian";
-import { Modes } from "./modes";
+import { MODE_TOLERANCE, Modes } from "./modes";
 import { Quadrature } from "./quadrature";
+
+/** Under Laplace's approximation, a point with a smaller `Modes.leastPivot` is taken to lie in a pole. */
+const LEAST_PIVOT = 0.1;
+const ROUGH_TOLERANCE = 0.3;
+/** The bounds on a limited number of evaluations, and between them the rows times points that these may read. */
+const LEAST_EVALUATIONS = 50.0;
+const MOST_EVALUATIONS = 3000.0;
+const MOST_GRID_ROWS = 4e6;
 
 export class MarginalModel extends Objective {
   modes: Modes;
@@ -25,6 +35,8 @@ export class MarginalModel extends Objective {
   limit: Auxiliary | null = null;
   /** Whether a parameter that is at its limit is kept there, whichever way the gradient points. */
   holdsLimits: bool = false;
+  /** Past this count of evaluations, no new point has a deviance, so that any descent ends where it is. */
+  lastEvaluation: f64 = Infinity;
   /** The last result of `differentiateClosely`, until another point is evaluated. */
   private observed: Derivatives | null = null;
 
@@ -45,13 +57,24 @@ export class MarginalModel extends Objective {
     const modes = this.modes;
     const quadrature = this.quadrature;
     const auxiliary = this.auxiliaryAt(point);
+    if (this.evaluations > this.lastEvaluation && isNaN(point.value)) return NaN;
     if (quadrature && totalSd(point) > 2 * VAST_SD) return NaN;
     const changed = auxiliary.moveTo(point.free.slice(this.fixed.count, auxiliary.count));
     this.observed = null;
     this.fixed.predict(modes.known, point.free);
     if (!modes.find(point, auxiliary, changed)) return NaN;
+    if (!auxiliary.family.logConcave && modes.leastPivot() < LEAST_PIVOT / this.nodes) return NaN;
     const laplace = modes.penalizedLoss + modes.system.logDetRandom;
     return quadrature ? laplace + quadrature.correction(modes, point) : laplace;
+  }
+
+  /** Whether a point's deviance is above a bound, as far as rough modes can tell. If so, the point keeps that rough value. */
+  exceeds(point: Point, bound: f64): bool {
+    this.modes.tolerance = ROUGH_TOLERANCE;
+    const above = this.evaluate(point) > bound;
+    this.modes.tolerance = MODE_TOLERANCE;
+    if (!above) this.current = null;
+    return above;
   }
 
   auxiliaryAt(point: Point): Auxiliary {
@@ -62,6 +85,22 @@ export class MarginalModel extends Objective {
     return this.quadrature ? this.quadrature!.nodes : 1;
   }
 
+  /** The rows that an evaluation reads, over all points of the grid. */
+  get gridRows(): f64 {
+    return this.structure.rows * Math.pow(this.nodes, this.chain.depth);
+  }
+
+  /** Allows only so many more evaluations as are affordable under the present rule. They are counted, and not timed. */
+  limitEvaluations(): void {
+    const affordable = this.quadrature ? max(LEAST_EVALUATIONS, MOST_GRID_ROWS / this.gridRows) : Infinity;
+    this.lastEvaluation = this.evaluations + min(MOST_EVALUATIONS, affordable);
+  }
+
+  /** Whether the outcomes are counts or categories, so that a cluster can be predicted perfectly. */
+  get discrete(): bool {
+    return this.auxiliary.family.before(0, 1) !== 1;
+  }
+
   /** Values found under another rule no longer hold. */
   useRule(quadrature: Quadrature | null): void {
     this.quadrature = quadrature;
@@ -70,7 +109,14 @@ export class MarginalModel extends Objective {
 
   /** At the current point. */
   gradient(secondOrder: bool): Gradient {
-    return new Gradient(this.modes, this.fixed, this.quadrature, secondOrder);
+    return new Gradient(this.modes, this.fixed, this.chain, this.quadrature, secondOrder);
+  }
+
+  gradientOnly(): Vector {
+    const at = this.gradient(false);
+    const gradient = at.ofLoss();
+    addScaled(gradient, 1, at.ofVolume());
+    return gradient;
   }
 
   differentiate(): Derivatives {
@@ -111,8 +157,19 @@ export class MarginalModel extends Objective {
 
   private held(derivatives: Derivatives): Derivatives {
     const auxiliary = this.modes.auxiliary;
-    for (let k = 0, b = this.parameters.length + this.fixed.count; this.holdsLimits && k < auxiliary.count; k++, b++)
-      if (auxiliary.isAtLimit(k)) derivatives.hessian.set(b, b, max(1, derivatives.hessian.at(b, b)));
+    for (let k = 0, b = this.parameters.length + this.fixed.count; this.holdsLimits && k < auxiliary.count; k++, b++) {
+      if (!auxiliary.isAtLimit(k)) continue;
+      derivatives.gradient[b] = 0;
+      isolate(derivatives.hessian, b);
+      isolate(derivatives.information, b);
+    }
     return derivatives;
   }
+}
+
+/** Gives a matrix the identity's row and column b. */
+function isolate(matrix: Matrix, b: i32): void {
+  matrix.column(b).clear();
+  matrix.block(b, 0, 1, matrix.columns).clear();
+  matrix.set(b, b, 1);
 }

@@ -6,6 +6,7 @@ import { Expansion, Want } from "../families/expansion";
 import { BlockMatrix } from "../linalg/block-matrix";
 import { Vector } from "../linalg/vector";
 import { dot, sum } from "../linalg/vector-math";
+import { Batch } from "../mixed/batch";
 import { Structure } from "../mixed/structure";
 import { BlockedSystem } from "../mixed/system";
 import { Point } from "../optimize/point";
@@ -34,7 +35,7 @@ export class Modes {
   tolerance: f64 = MODE_TOLERANCE;
   /** Whether `iterate` holds the modes of an earlier point, and the system its cross-products. */
   warm: bool = false;
-  /** Whether the system's outcome is the working outcome, rather than the load of `respond`. */
+  /** Whether the system's outcome is the working outcome, rather than the v of `respond`. */
   private working: bool = false;
 
   constructor(
@@ -95,12 +96,20 @@ export class Modes {
     return false;
   }
 
-  /** H⁻¹ΛᵀZᵀv for a load v on the rows, at the modes. Its product with ZΛ, which is Pv, is added to `predictor`. */
-  respond(load: Vector, predictor: Vector): Response {
+  /** H⁻¹ΛᵀZᵀv for a vector v over the rows, at the modes. Its product with ZΛ, which is Pv, is added to `predictor`. */
+  respond(v: Vector, predictor: Vector): Response {
     this.working = false;
-    this.system.gatherOutcome(load, SQUARES, null);
+    this.system.gatherOutcome(v, SQUARES, null);
     this.system.reduceOutcome();
     return new Response(this.system, predictor);
+  }
+
+  /**
+   * The least precision of a nested effect, as a multiple of its prior's. Only negative weights take it below 1. It reaches 0
+   * where a cluster gets a second mode, and there log|H| has a pole that the true integral has not.
+   */
+  leastPivot(): f64 {
+    return largestInversePivot(this.system.batches) ** -2;
   }
 
   /** The system, with the outcome whose solution is the modes. */
@@ -137,9 +146,22 @@ export class Modes {
 
   private gatherWorking(): void {
     const mark = Arena.mark();
-    const load = this.iterate.workingOutcome(Vector.uninitialized(this.known.length), this.expansion, this.known);
-    this.system.gatherOutcome(load, SQUARES, null);
+    const weighted = this.iterate.workingOutcome(Vector.uninitialized(this.known.length), this.expansion, this.known);
+    this.system.gatherOutcome(weighted, SQUARES, null);
     this.working = true;
     Arena.release(mark);
   }
+}
+
+function largestInversePivot(batches: Batch[]): f64 {
+  let largest = 0.0;
+  for (let b = 0; b < batches.length; b++) {
+    const batch = batches[b];
+    largest = max(largest, largestInversePivot(batch.children));
+    for (let j = 0; j < batch.own; j++) {
+      const pivots = batch.inverseFactor.element(j, j);
+      for (let lane = 0; lane < batch.count; lane++) largest = max(largest, pivots[lane]);
+    }
+  }
+  return largest;
 }

@@ -1,41 +1,59 @@
 /**
  * The search for other peaks in a generalised model. Nothing is profiled out here, so a start's own deviance says less
- * than in a Gaussian model, and its margin is wider. Each limit of the family is a further start.
+ * than in a Gaussian model, and its margin is wider. Each limit of the family is a further start. Small data sets have
+ * the most peaks and cost least, so there it also starts from models inside, and searches each limit as its own model.
  */
-
 import { Covariance } from "../covariance/covariance";
-import { Vector } from "../linalg/vector";
-import { Optimum } from "../optimize/descend";
+import { Optimum, Stop } from "../optimize/descend";
 import { Point } from "../optimize/point";
 import { descend, Search } from "../optimize/search";
-import { AT_LIMIT } from "./auxiliary";
-import { acceptLimit } from "./cluster-separation";
+import { AT_LIMIT, NEAR_LIMIT } from "./auxiliary";
+import { acceptLimit, totalSd, VAST_SD } from "./cluster-separation";
 import { GeneralizedModel } from "./generalized-model";
+import { HeldCovariances } from "./held-covariances";
 
 const MARGIN = 30.0;
+/** In a large data set, no other parameters would make up for this much. */
+const HOPELESS = 75.0;
 /** A limit is the fit unless the model beyond it is better by more than this. */
 const TIE = 1e-6;
+/** The most rows in a small data set, and the most rows times points of its grid. */
+const FEW_ROWS = 300;
+const FEW_GRID_ROWS = 2e4;
+/** A descent that stalls on its way into a pole (see `Modes.leastPivot`) has gained up to this much that is not real. */
+const POLE_DEPTH = 3.0;
+/** An approximation to a discrete outcome's integral has false minima at SDs beyond this. None displaces a lesser SD's. */
+const WIDEST_RIVAL = 10.0;
 
 export class GeneralizedSearch extends Search {
-  /** Without `screen`, it looks only at the nearest optimum and at the limit with no extra zeros. */
+  /**
+   * Without `screen`, it looks only at the nearest optimum and at the limit with no extra zeros. With `holdsLimits`, it is
+   * a search of the family in which every vanishing parameter is 0.
+   */
   constructor(
     private model: GeneralizedModel,
     private screen: bool,
+    private holdsLimits: bool = false,
   ) {
     super(model);
   }
 
   run(start: Point): Optimum {
+    this.model.holdsLimits = this.holdsLimits;
     return this.improve(descend(this.model, start));
   }
 
   /** The given optimum or a better one. It is left as the current point. */
   improve(optimum: Optimum): Optimum {
+    const model = this.model;
     this.best = optimum;
     if (!isFinite(optimum.point.value)) return optimum;
-    if (this.screen) this.screenAll();
+    const lastEvaluation = model.lastEvaluation;
+    if (lastEvaluation === Infinity) model.limitEvaluations();
+    if (this.screen && !(model.discrete && totalSd(optimum.point) > VAST_SD)) this.screenAll();
+    model.lastEvaluation = lastEvaluation;
     this.tryWithoutExtraZeros();
-    return acceptLimit(this.model, this.settled());
+    return acceptLimit(model, this.settled());
   }
 
   protected margin(_covariance: Covariance): f64 {
@@ -45,39 +63,114 @@ export class GeneralizedSearch extends Search {
   /** The other parameters may have to move far with a variance, so the regression's are tried too. */
   protected completed(start: Point): Point {
     const model = this.model;
-    const plain = new Point(start.terms, model.plainStart.slice(0, start.free.length));
+    if (!this.thorough && model.exceeds(start, this.best.point.value + HOPELESS)) return start;
+    const plain = this.inFamily(new Point(start.terms, model.starts.plain.slice(0, start.free.length)));
     return model.evaluate(plain) < model.evaluate(start) ? plain : start;
   }
 
-  /** Random effects can do the work of a dispersion, and the likelihood may then have a peak for each. */
   protected tryOthers(): void {
     super.tryOthers();
-    const model = this.model;
-    const point = this.best.point;
-    const auxiliary = model.auxiliaryAt(point);
-    for (let k = 0, b = model.fixed.count; model.modes.mixed && k < auxiliary.count; k++, b++) {
-      if (!auxiliary.vanishes(k)) continue;
-      const free: Vector = point.free.clone();
-      const away = abs(free[b]) < 1e-3;
-      free[b] = away ? model.plainStart[b] : AT_LIMIT;
-      model.holdsLimits = !away;
-      this.challenge(new Point(point.terms, free), Infinity);
-      model.holdsLimits = false;
+    if (this.thorough || (this.best.stop !== Stop.Optimal && !this.model.auxiliary.family.logConcave)) {
+      const starts = this.model.starts.inner();
+      for (let i = 0; i < starts.length; i++) this.challenge(this.inFamily(starts[i]), Infinity);
     }
+    if (this.thorough || this.best.point.isSingular()) {
+      const starts = this.model.starts.mirrored(this.best.point);
+      for (let i = 0; i < starts.length; i++) {
+        if (this.thorough) this.explore(this.inFamily(this.model.starts.at(starts[i].terms)));
+        else this.challenge(starts[i], MARGIN);
+      }
+    }
+    if (this.model.modes.mixed && !this.holdsLimits) this.tryOtherDispersion();
   }
 
   protected scouted(): void {
-    this.model.holdsLimits = false;
+    this.model.holdsLimits = this.holdsLimits;
   }
 
-  /** That limit lies at infinity, which a descent only approaches. */
+  protected challenge(start: Point, margin: f64, improvement: f64 = TIE): void {
+    const before = this.best;
+    super.challenge(start, margin, improvement - handicap(before));
+    this.scouted();
+    if (this.best !== before && !this.displaces(this.best, before, improvement)) this.best = before;
+  }
+
+  /** A whole descent, for a start whose peak may lie far off in the fixed effects too. They move first. */
+  private explore(start: Point): void {
+    const model = this.model;
+    const rival = descend(model, descend(new HeldCovariances(model), start).point);
+    if (this.displaces(rival, this.best, TIE)) this.best = rival;
+  }
+
+  private get thorough(): bool {
+    const model = this.model;
+    return this.screen && model.modes.mixed && model.structure.rows <= FEW_ROWS && model.gridRows <= FEW_GRID_ROWS;
+  }
+
+  private displaces(rival: Optimum, best: Optimum, improvement: f64): bool {
+    const tooWide = totalSd(rival.point) > WIDEST_RIVAL && totalSd(best.point) <= WIDEST_RIVAL;
+    if (tooWide && this.model.discrete && best.stop === Stop.Optimal) return false;
+    return rival.point.value + handicap(rival) < best.point.value + handicap(best) - improvement;
+  }
+
+  /** Random effects can do the work of a dispersion, and the likelihood may then have a peak for each. */
+  private tryOtherDispersion(): void {
+    const model = this.model;
+    const point = this.best.point;
+    const atLimits = this.atLimits(point);
+    if (atLimits === point) return;
+    const away = abs(point.free[model.fixed.count]) < NEAR_LIMIT;
+    model.holdsLimits = !away;
+    this.challenge(away ? this.inFamily(new Point(point.terms, model.starts.plain)) : atLimits, Infinity);
+    if (!this.thorough) return;
+    const inner = new GeneralizedSearch(model, true, true).run(this.atLimits(this.inFamily(model.starts.usual())));
+    model.holdsLimits = false;
+    this.challenge(inner.point, 0);
+  }
+
+  /** That limit lies at infinity, which a descent only approaches, and cannot leave. */
   private tryWithoutExtraZeros(): void {
     const model = this.model;
     const limit = model.limit;
-    const before = this.best;
-    if (!limit || model.auxiliaryAt(before.point) === limit) return;
+    const point = this.best.point;
+    if (!limit || model.auxiliaryAt(point) === limit) return;
     const size = model.fixed.count + limit.count;
-    const start = this.completed(new Point(before.point.terms, before.point.free.slice(0, size)));
+    const usual = this.inFamily(model.starts.usual());
+    let start = this.completed(truncated(point, size));
+    if (this.thorough) {
+      this.challenge(start, Infinity, -TIE);
+      start = new GeneralizedSearch(model, true, this.holdsLimits).run(truncated(usual, size)).point;
+    }
     this.challenge(start, Infinity, -TIE);
+    if (!this.thorough) return;
+    const withZeros = new Point(start.terms, usual.free.clone());
+    withZeros.free.slice(0, size).copyFrom(start.free);
+    this.challenge(withZeros, Infinity);
   }
+
+  /** A start of the whole model, with the limits that this search keeps to. */
+  private inFamily(start: Point): Point {
+    const point = truncated(start, this.best.point.free.length);
+    return this.holdsLimits ? this.atLimits(point) : point;
+  }
+
+  /** With every vanishing parameter at its limit; the same point if there is none. */
+  private atLimits(point: Point): Point {
+    const auxiliary = this.model.auxiliaryAt(point);
+    let moved = point;
+    for (let k = 0; k < auxiliary.count; k++) {
+      if (!auxiliary.vanishes(k)) continue;
+      moved = new Point(point.terms, moved.free.clone());
+      moved.free[this.model.fixed.count + k] = AT_LIMIT;
+    }
+    return moved;
+  }
+}
+
+function handicap(optimum: Optimum): f64 {
+  return optimum.stop === Stop.Optimal ? 0 : POLE_DEPTH;
+}
+
+function truncated(point: Point, size: i32): Point {
+  return new Point(point.terms, point.free.slice(0, min(size, point.free.length)));
 }

@@ -7,10 +7,11 @@ import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
 import { addScaled, dot, multiplyElements, pick, sum } from "../linalg/vector-math";
 import { addByCluster } from "./chain";
+import { GridRows } from "./grid-rows";
 import { Loadings } from "./loadings";
 import { Modes } from "./modes";
 import { Partials } from "./partials";
-import { GridRows, Quadrature } from "./quadrature";
+import { Quadrature } from "./quadrature";
 
 /** Two axes whose prior shares are this close, relatively, are equally good, and their turning is left out. */
 const TIED = 1e-8;
@@ -44,9 +45,14 @@ export function addCorrection(into: Partials, quadrature: Quadrature, modes: Mod
 }
 
 /**
- * As H changes, the loadings Q become Q(I + Ψ), and C changes by 2 Σ M[e,c]Ψ[e,c] for M = Qᵀ E(R′xᵀ). The precision of x must
- * stay I, so Ψ + Ψᵀ = −Ĥ, with Ĥ = Qᵀ dW Q − SᵀES. No cluster's x moves its ancestors' effects, which settles Ψ between
- * stages. Within one, the prior's shares n must stay diagonal: Ψ[e,c] = ((SᵀES)[e,c] + n[c]Ĥ[e,c])/(n[e] − n[c]), for its own rows of S.
+ * The part of dC from the nodes' moving. As H changes, the loadings Q become Q(I + Ψ) for some small Ψ, so each row's
+ * dq = Ψᵀq, and C changes by 2 Σ M[e,c]Ψ[e,c] for M = Qᵀ E(R′xᵀ). Three conditions settle Ψ:
+ *
+ * 1. The precision of x stays I. It has changed by Ĥ = SᵀdH S = Qᵀ dW Q − SᵀES, so Ψ + Ψᵀ = −Ĥ.
+ * 2. No cluster's x moves its ancestors' effects, so between stages Ψ is triangular, and takes all of −Ĥ on one side.
+ * 3. Within a stage, the prior's part of that precision stays a diagonal N. Off the diagonal its change is
+ *    NΨ + ΨᵀN − SᵀES = 0, for the stage's own rows of S. With the first condition, that gives
+ *    Ψ[e,c] = ((SᵀES)[e,c] + n[c]Ĥ[e,c])/(n[e] − n[c]).
  */
 class Adaptation {
   /** For each stage and each of its effects, the rows of S. */

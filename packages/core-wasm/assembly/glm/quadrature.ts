@@ -4,16 +4,15 @@
  * Laplace's less 2 log E exp(−Σ R(qᵀx)) for standard normal x. Given its ancestors' x, each cluster is independent of
  * the others, so the mean is taken stage by stage, on a grid of nodes for each effect.
  */
-import { Expansion, Want } from "../families/expansion";
+import { Want } from "../families/expansion";
 import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
-import { addScaled, multiplyElements, pick, scatterAdd, sum } from "../linalg/vector-math";
+import { addScaled, multiplyElements, scatterAdd, sum } from "../linalg/vector-math";
 import { expInto, logInto } from "../math/elementwise";
-import { Simd } from "../math/simd";
 import { Point } from "../optimize/point";
 import { addByCluster, Chain } from "./chain";
+import { GridRows } from "./grid-rows";
 import { HermiteRule } from "./hermite";
-import { Loadings } from "./loadings";
 import { Modes } from "./modes";
 
 /** Added to a sum of terms that may all have underflowed. */
@@ -145,71 +144,5 @@ export class Quadrature {
       terms.column(point).copyFrom(joint);
       Arena.release(mark);
     }
-  }
-}
-
-/** The rows at one point of the grid after another. */
-export class GridRows {
-  loadings: Loadings;
-  /** δ = qᵀx, and the family's values at η̂ + δ. */
-  shifts: Vector;
-  expansion: Expansion;
-  private point: i32 = 0;
-  private scratch: Vector;
-
-  constructor(
-    private quadrature: Quadrature,
-    private modes: Modes,
-    private wanted: i32,
-  ) {
-    const rows = modes.known.length;
-    this.loadings = new Loadings(quadrature.chain, modes.system, true);
-    this.shifts = Vector.zeros(rows);
-    this.scratch = Vector.zeros(rows);
-    this.expansion = modes.expansion;
-  }
-
-  /** What it allocates is in use until the next move. */
-  moveTo(point: i32): GridRows {
-    const loadings = this.loadings.rows;
-    this.point = point;
-    this.shifts.clear();
-    for (let e = 0; e < loadings.columns; e++)
-      addScaled(this.shifts, this.quadrature.node(point, e), loadings.column(e));
-    addScaled(this.scratch.copyFrom(this.modes.iterate.predictor), 1, this.shifts);
-    this.expansion = this.modes.auxiliary.expand(this.scratch, this.wanted);
-    return this;
-  }
-
-  /** The point's posterior probability for each row's clusters, until the next move. */
-  probabilities(): Vector {
-    const quadrature = this.quadrature;
-    return pick(this.scratch, quadrature.posterior[0].column(this.point), quadrature.chain.clusterOfRow[0]);
-  }
-
-  /** −R(δ), in place of the losses. */
-  negatedRemainders(): Vector {
-    const out = this.expansion.loss;
-    const shifts = this.shifts;
-    const loss = this.modes.expansion.loss;
-    const first = this.modes.expansion.first;
-    const second = this.modes.expansion.second;
-    for (let i = 0, rows = out.length; i < rows; i += 2) {
-      const shift = shifts.pair(i);
-      const slope = Simd.multiplyAdd(f64x2.mul(second.pair(i), f64x2.splat(0.5)), shift, first.pair(i));
-      out.setPair(i, Simd.multiplyAdd(slope, shift, f64x2.sub(loss.pair(i), out.pair(i))));
-    }
-    return out;
-  }
-
-  /** R′(δ) = ℓ′(η̂ + δ) − ℓ′ − ℓ″δ, in place of the first derivatives. */
-  remainderSlopes(): Vector {
-    const out = this.expansion.first;
-    const shifts = this.shifts;
-    const first = this.modes.expansion.first;
-    const second = this.modes.expansion.second;
-    for (let i = 0, rows = out.length; i < rows; i += 2)
-      out.setPair(i, f64x2.sub(out.pair(i), Simd.multiplyAdd(second.pair(i), shifts.pair(i), first.pair(i))));
-    return out;
   }
 }

@@ -62,10 +62,10 @@ export class Regression {
   }
 
   /**
-   * Sets `out` to (XᵀWX)⁻¹Xᵀ·load, and returns its product with Xᵀ·load. Where the weights of separated rows vanish,
+   * Sets `out` to (XᵀWX)⁻¹Xᵀv, and returns its product with Xᵀv. Where the weights of separated rows vanish,
    * a ridge at the level of rounding keeps the matrix positive definite.
    */
-  private solve(out: Vector, load: Vector): f64 {
+  private solve(out: Vector, v: Vector): f64 {
     const mark = Arena.mark();
     const size = out.length;
     const gram = this.matrix.gram(Matrix.uninitialized(size, size), this.expansion.second);
@@ -75,7 +75,7 @@ export class Regression {
       for (let j = 0; j < size; j++) factor.add(j, j, ridge * gram.at(j, j));
       if (cholesky(factor)) break;
     }
-    const products = this.matrix.transposeTimes(Vector.uninitialized(size), load);
+    const products = this.matrix.transposeTimes(Vector.uninitialized(size), v);
     solveCholesky(factor, out.copyFrom(products));
     const gain = dot(out, products);
     Arena.release(mark);

@@ -1,4 +1,4 @@
-/** The solution u = H⁻¹ΛᵀZᵀv for a vector v over the rows, which is called a load, and its effect on the predictor. */
+/** The solution u = H⁻¹ΛᵀZᵀv for a vector v over the rows, and its effect on the predictor. */
 import { Matrix } from "../linalg/matrix";
 import { Stack } from "../linalg/stack";
 import { Indices, Vector } from "../linalg/vector";
@@ -14,6 +14,11 @@ export function effectCount(structure: Structure, end: Factor | null = null): i3
   let count = 0;
   for (let f = 0; f < factors.length && factors[f] !== end; f++) count += factors[f].levels * factors[f].size;
   return count;
+}
+
+/** A view of one factor's part of a vector over all effects, with a row for each cluster. */
+export function effectsOf(structure: Structure, factor: Factor, effects: Vector): Matrix {
+  return Matrix.over(effects.slice(effectCount(structure, factor), 0), factor.levels, factor.size);
 }
 
 export class Response extends Sweep {
@@ -49,8 +54,8 @@ export class Response extends Sweep {
   addForms(out: Vector, scale: f64, other: Vector): void {
     const factors = this.system.structure.factors;
     for (let f = 0; f < factors.length; f++) {
-      const mine = this.effectsOf(factors[f], this.spherical);
-      const theirs = this.effectsOf(factors[f], other);
+      const mine = effectsOf(this.system.structure, factors[f], this.spherical);
+      const theirs = effectsOf(this.system.structure, factors[f], other);
       for (let e = 0; e < factors[f].entries.length; e++) {
         const entry = factors[f].entries[e];
         let form = dot(mine.column(entry.row), theirs.column(entry.column));
@@ -71,12 +76,8 @@ export class Response extends Sweep {
     }
   }
 
-  private effectsOf(factor: Factor, effects: Vector): Matrix {
-    return Matrix.over(effects.slice(effectCount(this.system.structure, factor), 0), factor.levels, factor.size);
-  }
-
   private record(factor: Factor, first: i32, count: i32, spherical: Stack): void {
-    const effects = this.effectsOf(factor, this.spherical).block(first, 0, count, factor.size);
+    const effects = effectsOf(this.system.structure, factor, this.spherical).block(first, 0, count, factor.size);
     for (let j = 0; j < factor.size; j++) effects.column(j).copyFrom(spherical.element(j, 0));
   }
 }

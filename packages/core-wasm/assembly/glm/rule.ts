@@ -4,7 +4,6 @@
  * estimates moves by more than √(½gᵀH⁻¹g) standard errors: the root of the gain that Newton's step promises.
  */
 import { Vector } from "../linalg/vector";
-import { addScaled } from "../linalg/vector-math";
 import { Structure } from "../mixed/structure";
 import { Optimum, Stop } from "../optimize/descend";
 import { LocalModel } from "../optimize/local-model";
@@ -69,7 +68,10 @@ export class RuleChoice {
       const shift = shiftUnder(model, new Quadrature(model.chain, finerRule(model.nodes)), latest);
       model.remainingShift = latest.stop === Stop.Optimal && totalSd(latest.point) < VAST_SD ? shift : Infinity;
       if (model.remainingShift < ACCEPTED_SHIFT) break;
-      latest = acceptLimit(model, descend(model, shift < 1 ? model.current! : model.betterStart(latest.point)));
+      model.limitEvaluations();
+      latest = descend(model, model.remainingShift < 1 ? model.current! : model.betterStart(latest));
+      model.lastEvaluation = Infinity;
+      acceptLimit(model, latest);
       if (latest.stop !== Stop.Optimal && kept.stop === Stop.Optimal) continue;
       kept = latest;
       keptRule = model.quadrature;
@@ -93,11 +95,9 @@ function shiftUnder(model: MarginalModel, rule: Quadrature, optimum: Optimum): f
   model.useRule(rule);
   if (model.evaluate(point) === Infinity || !known) return Infinity;
   const mark = Arena.mark();
-  const at = model.gradient(false);
   const derivatives = new Derivatives(known.gradient.length);
   derivatives.hessian = known.hessian;
-  derivatives.gradient = at.ofLoss();
-  addScaled(derivatives.gradient, 1, at.ofVolume());
+  derivatives.gradient = model.gradientOnly();
   const local = new LocalModel(point, model.parameters, derivatives);
   const gain = trustRegionStep(local.gradient, local.hessian, 1).decrease;
   Arena.release(mark);

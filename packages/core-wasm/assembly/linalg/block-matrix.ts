@@ -1,4 +1,5 @@
 /** A tall matrix with few entries in each row: full columns, and coded blocks that each put one entry in a row. */
+import { Simd } from "../math/simd";
 import { Matrix } from "./matrix";
 import { addCrossProduct, UPPER_RESULT } from "./products";
 import { RowOrder, sortedCodes, sortRows } from "./row-order";
@@ -25,6 +26,48 @@ export class CodedBlock {
     public values: Vector,
     public codes: Indices,
   ) {}
+
+  /** A view. */
+  rowRange(top: i32, rows: i32): CodedBlock {
+    return new CodedBlock(this.values.slice(top, rows), this.codes.slice(top, rows));
+  }
+
+  /** out += factor · Xb. The addresses are held in locals, as a store would make the compiler read each field again. */
+  addTimes(out: Vector, factor: f64, b: Vector): void {
+    const target = out.data;
+    const values = this.values.data;
+    const source = b.data;
+    const factors = f64x2.splat(factor);
+    const last = this.codes.length - 1;
+    for (
+      let at: usize = 0, code = this.codes.data, end = (<usize>(this.codes.length & ~1)) << 3;
+      at < end;
+      at += 16, code += 8
+    ) {
+      const first = v128.load64_zero(source + (load<usize>(code) << 3));
+      const picked = v128.load64_lane(source + (load<usize>(code, 4) << 3), first, 1);
+      v128.store(
+        target + at,
+        Simd.multiplyAdd(f64x2.mul(factors, v128.load(values + at)), picked, v128.load(target + at)),
+      );
+    }
+    if (this.codes.length & 1) out[last] += factor * this.values[last] * b[this.codes[last]];
+  }
+
+  /** out += Xᵀy */
+  addTransposeTimes(out: Vector, y: Vector): void {
+    const target = out.data;
+    const values = this.values.data;
+    const source = y.data;
+    for (
+      let at: usize = 0, code = this.codes.data, end = (<usize>this.codes.length) << 3;
+      at < end;
+      at += 8, code += 4
+    ) {
+      const address = target + (load<usize>(code) << 3);
+      store<f64>(address, load<f64>(address) + load<f64>(values + at) * load<f64>(source + at));
+    }
+  }
 }
 
 /** The arrays may be shared with other matrices, and are never written to. */
@@ -131,9 +174,7 @@ export class BlockMatrix {
       if (coefficient !== 0) addScaled(out, factor * coefficient, this.full[k].values.slice(top, rows));
     }
     for (let k = 0; k < this.coded.length; k++) {
-      const values = this.coded[k].values.slice(top, rows);
-      const codes = this.coded[k].codes.slice(top, rows);
-      for (let i = 0; i < rows; i++) out[i] += factor * values[i] * b[codes[i]];
+      this.coded[k].rowRange(top, rows).addTimes(out, factor, b);
     }
   }
 
@@ -155,9 +196,7 @@ export class BlockMatrix {
     const rows = min(y.length, this.rows - top);
     for (let k = 0; k < this.full.length; k++) out[this.full[k].column] += dot(y, this.full[k].values.slice(top, rows));
     for (let k = 0; k < this.coded.length; k++) {
-      const values = this.coded[k].values.slice(top, rows);
-      const codes = this.coded[k].codes.slice(top, rows);
-      for (let i = 0; i < rows; i++) out[codes[i]] += values[i] * y[i];
+      this.coded[k].rowRange(top, rows).addTransposeTimes(out, y);
     }
   }
 
@@ -185,6 +224,7 @@ export class BlockMatrix {
     const start = Arena.mark();
     const width = this.full.length;
     const amongFull = Matrix.zeros(width, width);
+    const diagonal = Vector.zeros(this.columns);
     out.clear();
     const mark = Arena.mark();
     for (let top = 0; top < this.rows; top += CHUNK) {
@@ -196,20 +236,28 @@ export class BlockMatrix {
         if (weights) multiplyElements(heavy.column(k), plain.column(k), weights.slice(top, rows));
       }
       addCrossProduct(amongFull, heavy, plain, 1, UPPER_RESULT);
-      for (let b = 0; b < this.coded.length; b++) this.addCodedProducts(out, b, top, heavy, weights);
+      for (let b = 0; b < this.coded.length; b++) this.addCodedProducts(out, diagonal, b, top, heavy, weights);
       Arena.release(mark);
     }
     for (let k = 0; k < width; k++) {
       for (let l = 0; l <= k; l++) out.add(this.full[l].column, this.full[k].column, amongFull.at(l, k));
     }
+    for (let j = 0; j < diagonal.length; j++) out.add(j, j, diagonal[j]);
     // Each product has landed on one side of the diagonal or the other.
     for (let j = 1; j < out.rows; j++) for (let i = 0; i < j; i++) out.add(i, j, out.at(j, i));
     Arena.release(start);
     return out.mirrorUpper();
   }
 
-  /** Adds a chunk's products of coded block b with the weighted full columns, with itself, and with earlier blocks. */
-  private addCodedProducts(out: Matrix, b: i32, top: i32, heavy: Matrix, weights: Vector | null): void {
+  /** Adds a chunk's products of coded block b with the weighted full columns and earlier blocks, and its squares to `diagonal`. */
+  private addCodedProducts(
+    out: Matrix,
+    diagonal: Vector,
+    b: i32,
+    top: i32,
+    heavy: Matrix,
+    weights: Vector | null,
+  ): void {
     const rows = heavy.rows;
     const values = this.coded[b].values.slice(top, rows);
     const codes = this.coded[b].codes.slice(top, rows);
@@ -221,7 +269,8 @@ export class BlockMatrix {
       const others = this.coded[earlier].codes.slice(top, rows);
       multiplyElements(products, values, this.coded[earlier].values.slice(top, rows));
       if (weights) multiplyElements(products, products, weights.slice(top, rows));
-      for (let i = 0; i < rows; i++) out.add(others[i], codes[i], products[i]);
+      if (earlier === b) scatterAdd(products, codes, diagonal);
+      else for (let i = 0; i < rows; i++) out.add(others[i], codes[i], products[i]);
     }
   }
 }

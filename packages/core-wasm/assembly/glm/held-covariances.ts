@@ -2,7 +2,7 @@
 import { Derivatives, Objective } from "../optimize/objective";
 import { Point } from "../optimize/point";
 
-export class Profile extends Objective {
+export class HeldCovariances extends Objective {
   constructor(private model: Objective) {
     super();
     this.refinable = model.refinable;

@@ -3,7 +3,7 @@ import { column, draws } from "./synthetic.mjs";
 
 const logistic = (eta) => 1 / (1 + Math.exp(-eta));
 
-function gamma(shape, random) {
+export function gamma(shape, random) {
   if (shape < 1) return gamma(shape + 1, random) * random.uniform() ** (1 / shape);
   const d = shape - 1 / 3;
   for (;;) {
@@ -13,7 +13,7 @@ function gamma(shape, random) {
   }
 }
 
-function poisson(mean, random) {
+export function poisson(mean, random) {
   if (mean > 50) return Math.max(0, Math.round(mean + Math.sqrt(mean) * random.normal()));
   let count = 0;
   for (let product = random.uniform(); product > Math.exp(-mean); product *= random.uniform()) count++;
@@ -34,10 +34,12 @@ const counted = (eta, size, _trials, random) => poisson((Math.exp(eta) * gamma(s
 const positive = (eta, size, _trials, random) => 1e-6 + (Math.exp(eta) * gamma(size, random)) / size;
 const proportion = (eta, size, _trials, random) => beta(logistic(eta), 3 * size, random);
 const ofTrials = (eta, size, trials, random) => successes(trials, proportion(eta, size, trials, random), random);
+const measurement = (eta, size, _trials, random) => eta + random.normal() / size ** 0.25;
 const rating = (eta, _size, _trials, random) => 1 + binary(eta + 1, 0, 0, random) + successes(2, logistic(eta), random);
 
 /** `within` is the family at a limit of this one. */
-const FAMILIES = [
+export const FAMILIES = [
+  { family: "gaussian", draw: measurement },
   { family: "binomial", draw: binary },
   { family: "binomial:probit", draw: binary },
   { family: "binomial:cloglog", draw: binary },
@@ -68,23 +70,34 @@ const STRUCTURES = [
   ["(1 | g) + (1 | k)", "(1 | k) + (1 | g)", ["(1 | g)", "(1 | k)"]],
   ["(1 | g) + (1 | h)", "(1 | h) + (1 | g)", ["(1 | g)", "(1 | h)"]],
   ["(0 + a | g) + (1 | h)", "(1 | h) + (0 + a | g)", ["(0 + a | g)", "(1 | h)"]],
+  ["(1 + z || g)", "(0 + z | g) + (1 | g)", ["(1 | g)", "(0 + z | g)"]],
 ];
-const THREE_EFFECTS = ["(1 + x + z | g)", "(1 + z + x | g)", ["(1 + x | g)", "(1 + z | g)"]];
+/** These have three effects in a term and cost most, so one case in eight has one. */
+const WIDE_STRUCTURES = [
+  ["(1 + x + z | g)", "(1 + z + x | g)", ["(1 + x | g)", "(1 + z | g)"]],
+  ["(0 + f | g) + (1 | h)", "(1 | h) + (0 + f | g)", ["(0 + f | g)", "(1 | g) + (1 | h)"]],
+  ["(1 | g) + (0 + f | k)", "(0 + f | k) + (1 | g)", ["(0 + f | k)", "(1 | g) + (1 | k)"]],
+  ["cs(0 + f | g)", "cs(0 + f | g)", ["cs(0 + f | g, hom = TRUE)", "(0 + f || g)"]],
+  ["ar1(0 + t | g) + (1 | h)", "(1 | h) + ar1(0 + t | g)", ["ar1(0 + t | g)", "(1 | h)"]],
+];
 
-/** 20 to 140 rows in 4 to 25 unequal clusters g, with halves k, and crossed with 3 to 8 clusters h. */
+/** 20 to 140 rows in 4 to 25 unequal clusters g, with halves k, crossed with 3 to 8 clusters h. Half of the sets are tiny. */
 export function hardGeneralizedCase(seed) {
   const random = draws(seed);
   const { uniform, normal, below } = random;
   const oneOf = (choices) => choices[below(choices.length)];
   const { family, draw, outcome = "y", logLink, part, within } = FAMILIES[seed % FAMILIES.length];
-  const [terms, reordered, inner] = below(40) ? oneOf(STRUCTURES) : THREE_EFFECTS;
-  const clusters = 4 + below(22);
-  const n = Math.max(20, 3 * clusters) + below(66);
+  const [terms, reordered, inner] = oneOf(below(8) ? STRUCTURES : WIDE_STRUCTURES);
+  const tiny = below(2);
+  const clusters = 4 + below(tiny ? 6 : 22);
+  const n = Math.max(20, 3 * clusters) + below(tiny ? 25 : 66);
   const [skew, crossed] = [oneOf([1, 1, 2, 3]), 3 + below(6)];
   const g = column(n, (row) => (row < clusters ? row : Math.floor(clusters * uniform() ** skew)));
   const k = g.map((cluster) => 2 * cluster + below(2));
   const h = column(n, () => below(crossed));
   const [x, z, a] = [column(n, normal), column(n, () => 2 * uniform()), column(n, () => below(2))];
+  const f = Array.from(h, () => "abc"[below(3)]);
+  const t = Array.from(h, () => `t${below(3)}`);
   const effects = (codes, sds) => {
     const sd = oneOf(sds);
     const values = column(2 * clusters + crossed, () => sd * normal());
@@ -103,7 +116,7 @@ export function hardGeneralizedCase(seed) {
   const formula = (fixed, effects, end = part ? `; ${part} ~ 1` : "") =>
     `${outcome} ~ ${fixed}${effects && ` + ${effects}`}${end}`;
   return {
-    data: { y, rest: trials.map((count, i) => count - y[i]), x, z, a, g, h, k },
+    data: { y, rest: trials.map((count, i) => count - y[i]), x, z, a, f, t, g, h, k },
     family,
     formula: formula("x + z + a", terms),
     reordered: formula("a + z + x", reordered),

@@ -29,6 +29,20 @@ const crossed = {
   models: ["y ~ x + (1 | subject) + (1 | item)", "y ~ x + (x | subject) + (x | item)"],
 };
 
+/** The peer's own work: its covariates stay as they are, and it makes no REML fit for an interval. */
+const asPeer = (study) => ({
+  ...study,
+  design: { ...study.design, covariates: study.design.covariates && { x: { distribution: "normal", redraw: false } } },
+  intervals: "wald",
+});
+
+const power = {
+  design: { units: { g: 30, person: { in: "g", count: 10 } }, covariates: { x: { distribution: "normal" } } },
+  truth: { formula: "y ~ x + (x | g)", fixed: { "(Intercept)": 0, x: 0.2 }, random: [{ sd: [0.5, 0.3] }], sigma: 1 },
+  models: ["y ~ x + (x | g)"],
+  effect: "x",
+};
+
 const logistic = {
   design: { units: { g: 30, trial: { in: "g", count: 20 } }, covariates: { x: { distribution: "normal" } } },
   family: "binomial",
@@ -64,6 +78,25 @@ function replicateCase(name, target, study, replicates) {
   return { name, target, run };
 }
 
+async function powerReplicate({ tiny }) {
+  const [count, peerCount] = tiny ? [16, 1] : [60_000, 10];
+  const { cpu, failed } = await timeStudy(power, count, 1);
+  const peer = timeR(
+    "library(lmerTest); set.seed(1); g <- factor(rep(1:30, each = 10))",
+    `for (i in seq_len(${peerCount})) {
+      x <- rnorm(300)
+      y <- rnorm(30, 0, 0.5)[g] + rnorm(30, 0.2, 0.3)[g] * x + rnorm(300)
+      coef(summary(lmer(y ~ x + (x | g))))
+    }; 0`,
+  );
+  return {
+    ours: cpu / count,
+    peer: peer && peer.ms / peerCount,
+    peerName: "lmerTest",
+    remark: `${failed} of ${count} failed`,
+  };
+}
+
 /** The peak resident memory of the command, in kilobytes. */
 function peakMemory(replicates) {
   const [study, probe] = [scratchPath("json"), scratchPath("cjs")];
@@ -75,7 +108,15 @@ function peakMemory(replicates) {
 
 export const cases = [
   replicateCase("a replicate: with and without a slope, 500 rows, 50 unequal clusters", 600, slope, 100_000),
+  replicateCase(
+    "a replicate with and without a slope, on the peer's fixed covariate and ML fits",
+    600,
+    asPeer(slope),
+    100_000,
+  ),
   replicateCase("a replicate with crossed slopes, 50 by 20, unbalanced", 200, crossed, 8000),
+  replicateCase("a replicate with crossed slopes, on the peer's ML fits", 200, asPeer(crossed), 8000),
+  { name: "a power replicate: covariate redrawn, Satterthwaite, 30 by 10", target: 400, run: powerReplicate },
   replicateCase("a logistic replicate: with and without an effect, 600 rows, 30 clusters", 50, logistic, 10_000),
   {
     name: "a study on two workers against one",

@@ -1,6 +1,6 @@
 /** What a worker does for a simulation. */
 
-import type { Job } from "./replicate/job.ts";
+import { forDecisions, type Job } from "./replicate/job.ts";
 import { runJob } from "./replicate/run.ts";
 import { rowWriter } from "./replicate-rows.ts";
 import { CountingLedger } from "./tally/ledger.ts";
@@ -17,7 +17,7 @@ export async function simulateBlock(
   const ledger = new CountingLedger();
   for (const view of viewsOf(job.analysis)) new Measures(job, view, ledger).all();
   const writer = layout && rowWriter(job, layout, first, count);
-  await runJob(job, first, count, (record) => {
+  await runJob(layout ? job : forDecisions(job), first, count, (record) => {
     ledger.add(record);
     writer?.add(record);
   });

@@ -100,7 +100,7 @@ export class Engine {
     for (let r = 0; r < this.readings.length; r++) {
       const reading = this.readings[r];
       const fit = this.fits[reading.fit];
-      if (reading.byOtherEstimator) fit.optimum = fit.model.byOtherEstimator(fit.optimum!);
+      if (reading.needsOtherEstimator(fit.model, truth)) fit.optimum = fit.model.byOtherEstimator(fit.optimum!);
       if (!fit.succeeded) return false;
       reading.write(record, fit.model, fit.optimum!.point, truth, this.reach);
     }

@@ -103,8 +103,15 @@ export function addLink(engine: Engine, smaller: i32, larger: i32, map: Vector):
   engine.links.push(new Link(engine.fits[smaller], engine.fits[larger], map));
 }
 
-export function addReading(engine: Engine, fit: i32, byOtherEstimator: bool, place: i32, size: i32): Reading {
-  const reading = new Reading(fit, byOtherEstimator, place, size);
+export function addReading(
+  engine: Engine,
+  fit: i32,
+  byOtherEstimator: bool,
+  near: f64,
+  place: i32,
+  size: i32,
+): Reading {
+  const reading = new Reading(fit, byOtherEstimator, near, place, size);
   engine.readings.push(reading);
   return reading;
 }

@@ -47,11 +47,22 @@ export class Reading {
     public fit: i32,
     /** Whether the model is first fitted again by the other of ML and REML. */
     public byOtherEstimator: bool,
+    /** That fit is spared where the first has every subset within so many standard errors of its true value. */
+    private near: f64,
     /** Where its results go, or −1: 1 if it is singular, σ, the mean random variance, the estimates, their errors, each Σ. */
     private place: i32,
     /** How many estimates there is room for. */
     private size: i32,
   ) {}
+
+  /** For a model at its first optimum. */
+  needsOtherEstimator(model: Refit, truth: Vector): bool {
+    if (!this.byOtherEstimator || this.near === 0) return this.byOtherEstimator;
+    const estimates = model.estimates();
+    for (let s = 0; s < this.subsets.length; s++)
+      if (this.subsets[s].needsSensitivities(estimates, truth, this.near)) return true;
+    return false;
+  }
 
   /** For a model at its optimum, which is `point`. */
   write(record: Vector, model: Refit, point: Point, truth: Vector, reach: f64): void {

@@ -42,6 +42,8 @@ export interface Subset {
 export interface ReadingStep {
   fit: number;
   byOtherEstimator: boolean;
+  /** The other fit is spared where the first has every subset within so many standard errors of its true value. */
+  near: number;
   estimates: { place: number; size: number } | null;
   subsets: Subset[];
 }
@@ -150,8 +152,15 @@ function newEngine(heap: ModelsHeap, upload: Upload, { designs, program }: Repli
   for (const { smaller, larger, map } of program.links) {
     exports.addLink(engine, smaller, larger, heap.vector(map.flatMap(({ from, to, weight }) => [from, to, weight])));
   }
-  for (const { fit, byOtherEstimator, estimates, subsets } of program.readings) {
-    const reading = exports.addReading(engine, fit, byOtherEstimator, estimates?.place ?? -1, estimates?.size ?? 0);
+  for (const { fit, byOtherEstimator, near, estimates, subsets } of program.readings) {
+    const reading = exports.addReading(
+      engine,
+      fit,
+      byOtherEstimator,
+      near,
+      estimates?.place ?? -1,
+      estimates?.size ?? 0,
+    );
     for (const { picks, place, room, centre } of subsets)
       exports.addSubset(reading, heap.indices(picks), place, room, centre);
   }

@@ -21,6 +21,13 @@ export const [ROWS, TRUE_RANDOM_VARIANCE, MEAN_OUTCOME] = [0, 1, 2];
 /** The `centre` of a subset that is tested against zero, and so always needs its degrees of freedom. */
 export const TESTED = -2;
 
+/**
+ * With many clusters, REML moves an estimate by a small share of its standard error, and widens its interval. So a true
+ * value that lies within this share of the ML fit's z interval is inside REML's t interval, without that fit.
+ */
+const NEAR = 0.75;
+const MANY_CLUSTERS = 20;
+
 /** What a design's fits have in common, whatever the outcome. */
 export interface FittedShape {
   /** The estimable fixed columns, and their names. */
@@ -127,10 +134,18 @@ export class ProgramBuilder {
     const links = this.links.toSorted((a, b) => size(a.larger) - size(b.larger) || size(a.smaller) - size(b.smaller));
     const readings = this.wishes.map(({ design, reml, ...wanted }): ReadingStep => {
       const byOtherEstimator = this.indexOf(design, reml) < 0;
-      return { fit: this.indexOf(design, reml !== byOtherEstimator), byOtherEstimator, ...wanted };
+      const onlyIntervals = !wanted.estimates && wanted.subsets.every(({ centre }) => centre !== TESTED);
+      const near = reml && onlyIntervals && this.hasManyClusters(design) ? NEAR * reach : 0;
+      return { fit: this.indexOf(design, reml !== byOtherEstimator), byOtherEstimator, near, ...wanted };
     });
     readings.sort((a, b) => Number(a.byOtherEstimator) - Number(b.byOtherEstimator));
     return { fits: this.fits, links, readings, width: this.width, reach, quadrature };
+  }
+
+  private hasManyClusters(design: number): boolean {
+    const { random, residual } = this.designs[design];
+    const least = Math.max(MANY_CLUSTERS, 4 * this.shapes[design].columns.length);
+    return !residual && random.every(({ group }) => group.count >= least);
   }
 
   private fit(design: number, reml: boolean, leader: FitStep["leader"] = null): number {

@@ -14,6 +14,7 @@ import { type Designs, designsOf, isPair, type Recipe } from "../design/recipe.t
 import { drawRows, type Rows } from "../design/rows.ts";
 import { streams } from "../design/streams.ts";
 import { parametersOf } from "../plan/parameters.ts";
+import type { StatedTruth } from "../study/truth-schema.ts";
 import type { Source } from "./job.ts";
 import { drawTruth } from "./ranges.ts";
 import type { Truth } from "./true-values.ts";
@@ -28,6 +29,9 @@ export interface Replicate {
   outcome: Float64Array;
   data(): Columns;
 }
+
+/** Those that are the same in every replicate, whatever its rows. */
+const constantTruths = new WeakMap<StatedTruth, Truth>();
 
 /** A replicate of a study's design and truth. `known` are the designs, where all replicates have the same rows. */
 export function drawReplicate(source: Source, replicate: number, known?: Designs): Replicate {
@@ -46,7 +50,8 @@ export function drawReplicate(source: Source, replicate: number, known?: Designs
   ) {
     throw new OckhamError("not-estimable", "This replicate lost every row of a factor's level, and so has no outcome.");
   }
-  const truth = drawTruth(stated, ranges, design, key);
+  const truth = constantTruths.get(stated) ?? drawTruth(stated, ranges, design, key);
+  if (ranges === 0 && !design.residual) constantTruths.set(stated, truth);
   const input = truthInput(design, truth);
   const outcome = drawOutcome(input, seed, streams.outcome(condition), replicate);
   const used = onRows(table, design.rows);

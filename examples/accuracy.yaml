@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../docs/study.schema.json
 # The power to find an effect on accuracy, with and without its random slope. All data are simulated.
-version: 1
+version: 2
 title: Power for an effect on accuracy
 seed: 1
 replicates: 1000

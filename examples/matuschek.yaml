@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/study.schema.json
 # The study of Matuschek, Kliegl, Vasishth, Baayen and Bates (2017), "Balancing Type I error and power in linear mixed
 # models". All data are simulated: 280,000 replicates of ten fits each.
-version: 1
+version: 2
 title: Type I error and power with crossed random slopes
 seed: 1
 replicates: 10000
@@ -25,6 +25,9 @@ models:
   - y ~ x + (x || subject) + (x || item)
   - y ~ x + (x | subject) + (x | item)
 effect: x
+# As in the paper, the effect has its likelihood-ratio test alone, and no model is fitted by REML.
+tests: []
+intervals: wald
 selection: { alpha: 0.2, test: chisq }
 
 vary:

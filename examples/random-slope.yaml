@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../docs/study.schema.json
 # How often is a random slope found, and what does leaving it out do to the test of its fixed effect?
 # All data are simulated.
-version: 1
+version: 2
 title: Finding a random slope
 seed: 1
 replicates: 1000

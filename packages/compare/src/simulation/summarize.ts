@@ -25,12 +25,16 @@ export function summarizeStudy(plan: StudyPlan, shards: Iterable<Tally[]>): Simu
       const quadrature = job.analysis.integrates ? job.program.quadrature : null;
       const chosen = { effect: effects[view.effect], alpha: alphas[view.alpha] };
       const nulls = { effect: ledgers[baselines.effects[view.effect]], pairs: ledgers[baselines.pairs] };
+      const measures = new Measures(job, view, ledgers[c], nulls).all();
+      // Ockham 0.1 counted each test after selection, but not a mixture of them.
+      const deciding = new Set(measures.models.flatMap(({ decidedBy }) => decidedBy ?? []));
+      if (plan.earlierDefaults && deciding.size > 1) measures.power = null;
       return {
         condition: c + 1,
         values: { ...values, ...Object.fromEntries(lists.map((field) => [field, chosen[field]])) },
         ...{ n, seed: settings.seed, alpha: chosen.alpha, reml, quadrature, intervals: settings.intervals },
         ...{ replicates: totals[c].replicates, failed: totals[c].failed },
-        ...new Measures(job, view, ledgers[c], nulls).all(),
+        ...measures,
       };
     }),
   );

@@ -2,8 +2,7 @@ import { expect, test } from "vitest";
 import { fUpper } from "../../src/distributions/beta.ts";
 import { compare, fit, planStudy, replicateData, simulate } from "../../src/index.ts";
 import { bootstrapTest } from "../../src/inference/bootstrap/bootstrap.ts";
-
-const near = ({ rate, mcse }, exact) => expect(Math.abs(rate - exact)).toBeLessThan(4 * mcse);
+import { near } from "./studies.ts";
 
 const oneWay = (sd, rest) => ({
   design: { units: { g: 6 }, repeats: 5 },

@@ -94,3 +94,21 @@ test("tidy CSV has a row for each number, with its Monte Carlo error", async () 
   );
   expect(lines).toContain(`2,0,0.2,101,0,effect,bic,,x,${rate},${mcse}`);
 });
+
+test("a state goes on to the same result, also with more replicates, and serves no other study", async () => {
+  const states = [];
+  await simulate(study, {
+    replicates: 9,
+    workers: 1,
+    onProgress: (progress) => states.push(JSON.stringify(progress.state())),
+  });
+  const resume = JSON.parse(states.at(-1));
+  expect(await simulate(study, { workers: 1, resume })).toEqual(whole);
+  await expect(simulate(study, { seed: 2, resume })).rejects.toMatchObject({ code: "different-study" });
+  await expect(simulate(study, { replicates: 3, resume })).rejects.toMatchObject({ code: "different-study" });
+  await expect(simulate(study, { resume: { ...resume, version: 99 } })).rejects.toMatchObject({ code: "newer-format" });
+});
+
+test("a misspelt option is refused", async () => {
+  await expect(simulate(study, { generate: () => ({}) })).rejects.toMatchObject({ code: "invalid-option" });
+});

@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { planStudy, replicateColumns, runStudy, summarizeStudy } from "../../src/index.ts";
 
 /** A small study of a random slope, with some fields replaced. */
@@ -35,3 +36,28 @@ export async function runWithRows(study) {
 }
 
 export const mean = (values) => values.reduce((sum, value) => sum + Number(value), 0) / values.length;
+
+/** Holds a rate, or an average, to within four Monte Carlo errors of an exact value. */
+export const near = ({ rate, value = rate, mcse }, exact) => expect(Math.abs(value - exact)).toBeLessThan(4 * mcse);
+
+/** A balanced trial with the arms between schools. */
+export function trialStudy(schools, { truth, design, ...rest } = {}) {
+  return {
+    design: {
+      units: { school: schools },
+      factors: { arm: { levels: [0, 1], between: "school" } },
+      repeats: 4,
+      ...design,
+    },
+    truth: {
+      formula: "y ~ arm + (1 | school)",
+      fixed: { "(Intercept)": 0, arm: 0 },
+      random: [{ sd: 3 }],
+      sigma: 1,
+      ...truth,
+    },
+    models: ["y ~ arm + (1 | school)"],
+    effect: "arm",
+    ...rest,
+  };
+}

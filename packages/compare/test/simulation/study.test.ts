@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { fit, planStudy, readTable, simulate } from "../../src/index.ts";
+import { checkStudy, fit, planStudy, readTable, simulate } from "../../src/index.ts";
 import { studySchema } from "../../src/simulation/study/schema.ts";
 import { slopeStudy } from "./studies.ts";
 
@@ -164,3 +164,23 @@ test("the data options reach a design's file, and its incomplete rows are noted"
   expect(conditions[0].job.analysis.shapes[0].coefficients).toEqual(["(Intercept)", "x", "g[2]", "g[3]"]);
   expect(notes.map(({ code }) => code)).toContain("rows-dropped");
 });
+
+test("a refusal has its path and its reason apart, and names fields in place of flags", async () => {
+  await expect(planStudy(TEXT.replace("sigma: 1", "sigma: -1"))).rejects.toMatchObject({
+    path: ["truth", "sigma"],
+    line: 9,
+    reason: "This must be above 0, not -1.",
+  });
+  const { reason } = await planStudy(slopeStudy({ reml: true, models: ["y ~ 1", "y ~ x"] })).catch((error) => error);
+  expect(reason).toContain("Leave out reml");
+});
+
+test.each(readdirSync(examples).filter((name) => name.endsWith(".yaml")))(
+  "the example %s is a sound study",
+  async (name) => {
+    const module = name === "own-test.yaml" ? `${examples}/own-test.mjs` : undefined;
+    expect(
+      (await checkStudy(readFileSync(`${examples}/${name}`, "utf8"), { module, workers: 1 })).conditions,
+    ).toBeGreaterThan(0);
+  },
+);

@@ -1,11 +1,13 @@
 /** Lays out the rows of a generated design: its units, and the factors within and between them. */
 import type { Clusters, Draw } from "@ockham/core-wasm";
+import { parseComputation, requireDefined, withComputed } from "../../preparation/compute.ts";
 import { gathered } from "../../table/arrays.ts";
 import { type Column, numberColumn } from "../../table/column.ts";
 import { tooLarge } from "../../table/limits.ts";
+import { tableOf } from "../../table/table.ts";
 import { listed, quoted } from "../../wording.ts";
 import type { DesignSettings } from "../study/design-schema.ts";
-import { blame, FieldError, type Path } from "../study/fault.ts";
+import { blame, FieldError, inField, type Path } from "../study/fault.ts";
 import { dealBySize } from "./allocation.ts";
 
 export const MOST_ROWS = 10_000_000;
@@ -118,7 +120,17 @@ export function layOut(design: DesignSettings, once: Draw, anew: Draw): Column[]
     levelsOf.set(name, levels);
   }
   if (repeats > 1) rows.split(() => repeats);
-  return Array.from(rows.variables, ([name, { codes }]) => toColumn(name, codes, levelsOf.get(name)));
+  const columns = Array.from(rows.variables, ([name, { codes }]) => toColumn(name, codes, levelsOf.get(name)));
+  return design.compute.reduce(withComputedColumn, columns);
+}
+
+function withComputedColumn(columns: Column[], text: string, place: number): Column[] {
+  return inField(["design", "compute", place], () => {
+    const computation = parseComputation(text);
+    const table = withComputed(tableOf(columns), computation);
+    requireDefined(computation, table);
+    return [...columns, table.column(computation.name)];
+  });
 }
 
 function sizesOf(count: UnitCount, parents: number, draw: Draw, path: Path): Float64Array {

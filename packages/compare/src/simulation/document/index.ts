@@ -1,7 +1,7 @@
 /** A simulation's report. */
 import { noteBlocks } from "../../report/blocks.ts";
 import type { Block, Document, Span } from "../../report/document.ts";
-import { formatList, formatNumber, formatPercent, sentence } from "../../report/format.ts";
+import { formatList, formatPercent, sentence } from "../../report/format.ts";
 import { counted } from "../../wording.ts";
 import type { SimulatedCondition, Simulation } from "../result.ts";
 import { conditionName, shortName } from "./conditions.ts";
@@ -41,13 +41,16 @@ function overview(simulation: Simulation): Span[] {
   ];
 }
 
+const roughly = (number: number) =>
+  String(Math.abs(number) < 1000 ? Number(number.toPrecision(3)) : Math.round(number));
+
 function solutionBlocks({ solutions, varied }: Simulation): Block[] {
   return solutions.map(({ field, power, values, value, estimate, lower, upper }) => {
     const where = conditionName(
       varied.filter(({ fields }) => fields.every((own) => own in values)),
       { values },
     );
-    const [middle, least, most] = [estimate, lower, upper].map((number) => formatNumber(Number(number.toPrecision(3))));
+    const [middle, least, most] = [estimate, lower, upper].map((number) => roughly(number));
     const curve =
       lower < upper
         ? ` The power curve crosses it at ${middle}, with a 95% Monte Carlo interval from ${least} to ${most}.`

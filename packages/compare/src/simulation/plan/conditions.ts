@@ -279,6 +279,12 @@ function rowSource({ design }: Settings, data: Table | null, pilot: Table | null
   const generated = Object.keys({ ...design.units, ...design.factors }).length > 0;
   if (!generated && design.repeats > 1)
     throw new FieldError(["design", "repeats"], "This needs units or factors to repeat.");
+  if (!generated && design.compute.length > 0) {
+    throw new FieldError(
+      ["design", "compute"],
+      "This is for units and factors. For existing rows, use prepare.compute.",
+    );
+  }
   if (generated && data) throw new FieldError(["design", "data"], "Give either data, or units and factors.");
   return generated ? null : (data ?? pilot);
 }

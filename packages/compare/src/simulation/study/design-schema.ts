@@ -75,6 +75,9 @@ export const design = z.strictObject({
     .describe("How the levels of a factor between units are dealt out to units of different sizes."),
   repeats: count.default(1).describe("The rows in each cell of the units and the factors within them."),
   covariates: z.record(name, covariate).default({}),
+  compute: names
+    .default([])
+    .describe('Columns that follow from the units and factors, such as "late = ifelse(time > 2, 1, 0)".'),
   missing: z
     .union([share, z.strictObject({ share, redraw })])
     .default(0)

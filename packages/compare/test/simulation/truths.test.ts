@@ -1,0 +1,218 @@
+import { expect, test } from "vitest";
+import { compare, compareByBootstrap, fit, planStudy, replicateData, simulate } from "../../src/index.ts";
+import { mean, near, runWithRows, slopeStudy, trialStudy } from "./studies.ts";
+
+const CONSTANT = { formula: "y ~ 1", fixed: { "(Intercept)": 0 }, sigma: 1 };
+const draw = async (design, truth = CONSTANT, rest = {}) =>
+  replicateData(await planStudy({ design, truth, models: [truth.formula], ...rest })).data;
+const centred = (values, centre = mean(values)) => values.map((value) => value - centre);
+const covariance = (a, b, other = centred(b)) => mean(centred(a).map((value, row) => value * other[row]));
+const correlation = (a, b) => covariance(a, b) / Math.sqrt(covariance(a, a) * covariance(b, b));
+const every = (values, step, first) => values.filter((_, row) => row % step === first);
+
+test("covariates have their correlation, and each its own ICC", async () => {
+  const covariates = {
+    a: { distribution: "normal", sd: 2, icc: { g: 0.5 } },
+    b: { distribution: "normal", icc: { g: 0.1 }, correlation: { a: -0.4 } },
+  };
+  const { a, b } = await draw({ units: { g: 8000, person: { in: "g", count: 2 } }, covariates });
+  const found = [
+    correlation(a, b),
+    covariance(a, a) / 4,
+    ...[a, b].map((own) => correlation(every(own, 2, 0), every(own, 2, 1))),
+  ];
+  for (const [i, value] of [-0.4, 1, 0.5, 0.1].entries()) expect(found[i]).toBeCloseTo(value, 1.1);
+});
+
+test("skewed random effects keep their SD", async () => {
+  const random = [{ sd: 2, effects: { distribution: "skewed", skewness: 1.5 } }];
+  const { y } = await draw(
+    { units: { g: 30_000 }, repeats: 2 },
+    { ...CONSTANT, formula: "y ~ (1 | g)", random, sigma: 0.01 },
+  );
+  expect(covariance(y, y)).toBeCloseTo(4, 0.5);
+  expect(mean(centred(y).map((value) => value ** 3)) / 8).toBeCloseTo(1.5, 0.5);
+});
+
+test("values from ranges differ by replicate, stand in its rows, and are what its errors are measured from", async () => {
+  const truth = {
+    fixed: { "(Intercept)": 0, arm: { uniform: [-50, 50] } },
+    random: [{ variance: { uniform: [1, 3] } }],
+    sigma: undefined,
+    residualVariance: 4,
+  };
+  const { rows, result } = await runWithRows(
+    trialStudy(12, { replicates: 300, truth, vary: { "design.repeats": [3] } }),
+  );
+  const [{ coefficients, sigma, random }] = result.conditions[0].models;
+  const variances = rows.map((row) => row["truth:sd(school: (Intercept))"] ** 2);
+  expect([Math.min(...variances) > 1, Math.max(...variances) < 3, sigma.truth, rows[0]["design.repeats"]]).toEqual([
+    true,
+    true,
+    2,
+    3,
+  ]);
+  expect(mean(variances)).toBeCloseTo(2, 0.6);
+  expect(random[0].sd[0].truth).toBeCloseTo(mean(variances.map(Math.sqrt)), 10);
+  near(coefficients[1].rmse, Math.sqrt((2 + 4 / 3) / 3));
+  near(coefficients[1].coverage, 0.95);
+});
+
+test.each([
+  ["residual ~ ar1(t | id)", { sigma: 2, residual: { rho: 0.6 } }, [2, 2, 2], [0.6, 0.36]],
+  ["residual ~ cs(t | id)", { sigma: 1, residual: { rho: -0.3 } }, [1, 1, 1], [-0.3, -0.3]],
+  ["residual ~ toep(t | id)", { sigma: 1, residual: { rho: [0.2, 0.5] } }, [1, 1, 1], [0.2, 0.5]],
+  ["residual ~ us(t | id)", { residual: { sd: [1, 2, 3], correlation: 0.4 } }, [1, 2, 3], [0.4, 0.4]],
+  [
+    "residual ~ car1(t | id); sigma ~ t",
+    { logSigma: { "(Intercept)": 0, t: Math.LN2 }, residual: { rho: 0.5 } },
+    [1, 2, 4],
+    [0.5, 0.25],
+  ],
+])("a truth with %s draws that covariance", async (part, values, sds, correlations) => {
+  const truth = { formula: `y ~ 1; ${part}`, fixed: CONSTANT.fixed, ...values };
+  const { y } = await draw({ units: { id: 8000 }, factors: { t: [0, 1, 2] } }, truth);
+  const times = [0, 1, 2].map((t) => every(y, 3, t));
+  for (const [t, sd] of sds.entries()) expect(Math.sqrt(covariance(times[t], times[t])) / sd).toBeCloseTo(1, 1.1);
+  for (const [lag, value] of correlations.entries())
+    expect(correlation(times[0], times[lag + 1])).toBeCloseTo(value, 1.1);
+});
+
+test("a structured random term has one SD, and a correlation that decays", async () => {
+  const truth = {
+    ...CONSTANT,
+    formula: "y ~ ar1(0 + factor(t) | id)",
+    random: [{ sd: 3, correlation: 0.5 }],
+    sigma: 0.01,
+  };
+  const { y } = await draw({ units: { id: 8000 }, factors: { t: [1, 2, 3] } }, truth);
+  expect(covariance(y, y) / 9).toBeCloseTo(1, 1.1);
+  expect(correlation(every(y, 3, 0), every(y, 3, 2))).toBeCloseTo(0.25, 1.1);
+});
+
+test("under dropout, models with residual parts give what compare gives for a replicate's data", async () => {
+  const models = ["y ~ t + (1 | id)", "y ~ t; residual ~ ar1(t | id)", "y ~ t; residual ~ us(t | id)"];
+  const { plan, rows, result } = await runWithRows({
+    replicates: 4,
+    design: {
+      units: { id: 30 },
+      factors: { t: [0, 1, 2] },
+      dropout: { unit: "id", time: "t", probability: 0.1, previous: 1 },
+    },
+    truth: { formula: models[1], fixed: { "(Intercept)": 0, t: 0.2 }, sigma: 1, residual: { rho: 0.5 } },
+    models,
+    effect: "t",
+    tests: ["kenward-roger"],
+  });
+  for (const row of rows) {
+    const { data } = replicateData(plan, 1, row.replicate);
+    const formula = models[row.model - 1];
+    const { tests, models: fits } = compare(data, [formula.replace("~ t", "~ 1"), formula]);
+    expect([row.n, row.n < 90]).toEqual([data.y.length, true]);
+    expect(row.aic).toBeCloseTo(fits[1].aic, 5);
+    expect(row.effect_p_f).toBeCloseTo(tests[0].f.p, 4);
+  }
+  expect(result.conditions[0].models[1].auxiliary).toMatchObject([{ name: "rho(ar1)", truth: 0.5 }]);
+});
+
+test("dropout is for good, at the odds that the last outcome gives", async () => {
+  const dropout = { unit: "id", time: "t", probability: 0.5, previous: 2 };
+  const { id, t, y } = await draw({ units: { id: 8000 }, factors: { t: [0, 1, 2] }, dropout });
+  expect(t.every((time, row) => time === 0 || (t[row - 1] === time - 1 && id[row - 1] === id[row]))).toBe(true);
+  const high = [...t.keys()].filter((row) => t[row] === 0 && y[row] > 0.5);
+  expect(mean(high.map((row) => t[row + 1] !== 1))).toBeCloseTo(
+    mean(high.map((row) => 1 / (1 + Math.exp(-2 * y[row])))),
+    1.3,
+  );
+});
+
+const FAMILIES = [
+  ["binomial:probit", "", {}],
+  ["beta-binomial", "", { precision: 4 }, { trials: 8 }],
+  ["ordinal:cloglog", "", { thresholds: [-1, 0, 0.7], fixed: { x: 0.4 } }],
+  ["negative-binomial-1", "", { phi: 2 }],
+  ["gamma", "; hurdle ~ x", { shape: 3, zero: { "(Intercept)": -1, x: 0.5 } }],
+  ["poisson", "; zero ~ 1", { zero: { "(Intercept)": -0.5 }, fixed: { "(Intercept)": 1.5, x: 0.4 } }],
+  ["lognormal", "", { sigma: 0.5 }],
+  ["beta", "", { precision: 8 }],
+];
+
+test.each(FAMILIES)(
+  "a %s%s study recovers its truth, fits as fit does, and has a bootstrap",
+  async (family, part, values, rest = {}) => {
+    const formula = `y ~ x + (1 | g)${part}`;
+    const truth = { formula, fixed: { "(Intercept)": 0.3, x: 0.4 }, random: [{ sd: 0.5 }], ...values };
+    const design = { units: { g: 25 }, repeats: 8, covariates: { x: { distribution: "normal" } } };
+    const { plan, rows, result } = await runWithRows({
+      replicates: 12,
+      design,
+      truth,
+      models: [formula],
+      family,
+      effect: "x",
+      quadrature: 1,
+      ...rest,
+    });
+    const [{ failed, models }] = result.conditions;
+    expect(failed).toBe(0);
+    for (const { truth, bias } of [...models[0].coefficients, ...models[0].auxiliary]) {
+      expect(Math.abs(bias.value)).toBeLessThan(4 * bias.mcse + 0.05 * Math.abs(truth));
+    }
+    const { data } = replicateData(plan);
+    const options = { family, weights: rest.trials && "trials", quadrature: 1 };
+    const model = fit(data, formula, { ...options, reml: false });
+    expect([rows[0].aic, rows[0]["se:x"]]).toEqual([
+      expect.closeTo(model.aic, 4),
+      expect.closeTo(model.coefficients.at(-1).se, 3),
+    ]);
+    const { tests } = await compareByBootstrap(data, [formula.replace("~ x +", "~"), formula], {
+      ...options,
+      replicates: 9,
+      workers: 1,
+    });
+    expect(tests[0].bootstrap).toMatchObject({ failed: 0, p: 0.1 });
+  },
+);
+
+test("a pilot's clusters are taken as often as asked, with the arms in their shares and new labels inside", async () => {
+  const { data } = replicateData(
+    await planStudy(trialStudy(8, { design: { units: { school: 8, class: { in: "school", count: 2 } } } })),
+  );
+  const formula = "y ~ arm + (1 | school) + (1 | class)";
+  const study = { truth: { formula, pilot: data }, models: [formula], vary: { "design.extend.school": [4, 22] } };
+  const plan = await planStudy(study);
+  for (const [c, schools] of [4, 22].entries()) {
+    const own = replicateData(plan, c + 1).data;
+    expect([new Set(own.school).size, new Set(own.class).size, mean(own.arm)]).toEqual([schools, 2 * schools, 0.5]);
+  }
+});
+
+test("a pilot with a residual part supplies its values", async () => {
+  const truth = {
+    formula: "y ~ 1; residual ~ us(t | id)",
+    fixed: CONSTANT.fixed,
+    residual: { sd: [1, 2, 3], rho: 0.5 },
+  };
+  const pilot = await draw({ units: { id: 40 }, factors: { t: [0, 1, 2] } }, truth);
+  const { conditions } = await simulate(
+    { replicates: 2, truth: { formula: truth.formula, pilot }, models: [truth.formula] },
+    { workers: 1 },
+  );
+  const { sigma, residual } = fit(pilot, truth.formula);
+  expect(conditions[0].models[0].sigma.truth).toBeCloseTo(sigma, 8);
+  expect(conditions[0].models[0].auxiliary[1].truth).toBe(residual.correlations[1].estimate);
+});
+
+test.each([
+  [{ residual: { rho: 0.5 } }, "truth.residual: The truth's formula has no residual part"],
+  [{ residualVariance: 1 }, "Give either sigma or residualVariance"],
+  [{ sigma: { uniform: [2, 1] } }, "truth.sigma.uniform: The first bound"],
+  [{ formula: "y ~ x + (x | g); sigma ~ x" }, "logSigma"],
+  [
+    { formula: "y ~ x; residual ~ cs(1 | g)", random: [], residual: { rho: -0.9 } },
+    "No residuals can have these correlations",
+  ],
+  [{ thresholds: [0] }, "truth.thresholds: A gaussian outcome has none"],
+])("the truth %j is refused", async (truth, message) => {
+  await expect(planStudy(slopeStudy({ truth }))).rejects.toThrow(message);
+});

@@ -1,4 +1,4 @@
-// Makes schools.csv, reaction.csv and clinics.csv, which are synthetic: no real person or school is in them.
+// Makes schools.csv, reaction.csv, clinics.csv and trial.csv, which are synthetic: no real person or school is in them.
 // Run from the repository's root: node examples/make.mjs
 import { writeFileSync } from "node:fs";
 import { draws } from "../bench/support/synthetic.mjs";
@@ -82,6 +82,26 @@ function clinics(random) {
   }).flat();
 }
 
+/** Patients' symptom scores at four visits. The drug's effect grows, and those who do badly tend to leave. */
+function trial({ uniform, normal }) {
+  return Array.from({ length: 160 }, (_, patient) => {
+    const [treated, baseline, level] = [patient % 2 === 1, Math.round(30 + 5 * normal()), 0.5 * normal()];
+    const rows = [];
+    let series = normal();
+    for (const [visit, week] of [2, 4, 8, 12].entries()) {
+      const error = (level + series) * (3 + visit);
+      const score = 6 + 0.7 * baseline - 1.2 * visit - treated * (0.5 + visit) + error;
+      const arm = treated ? "treated" : "control";
+      const row = { patient: `P${patient + 1}`, arm, baseline, visit: `Week ${week}`, score: score.toFixed(1) };
+      if (uniform() > 0.04) rows.push(row);
+      if (uniform() < 0.22 / (1 + Math.exp(-error / 3))) break;
+      series = 0.65 * series + 0.76 * normal();
+    }
+    return rows;
+  }).flat();
+}
+
 save("schools.csv", schools(draws(1)));
 save("reaction.csv", reaction(draws(2)));
 save("clinics.csv", clinics(draws(3)));
+save("trial.csv", trial(draws(4)));

@@ -1,13 +1,14 @@
 /** What the commands that read one fitted model share: their arguments, their options and the fit. */
 import { type DfMethod, fit, type Model } from "@ockham/compare";
-import { dfMethods } from "@ockham/compare/internal";
+import { dfMethods, seriesColumns } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addItems, columnPairs } from "./lists.ts";
 import { addModelOptions, loadModelData, type ModelFlags, modelOptions } from "./model-options.ts";
 import { addOutputOptions, type OutputOptions } from "./output.ts";
 import { showActivity } from "./progress.ts";
 
-export type ModelCommandFlags = ModelFlags & OutputOptions & { df?: DfMethod; cluster?: string; level?: number };
+export type ModelCommandFlags = ModelFlags &
+  OutputOptions & { df?: DfMethod; cluster?: string; series?: string; level?: number };
 
 /** Adds --df and --cluster. */
 export function addDfOptions(command: Command): Command {
@@ -47,10 +48,11 @@ export function onModel<Flags extends ModelCommandFlags>(
     .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
     .argument("<formula>", 'the model, such as "score ~ ses + (1 | school)"');
   addOutputOptions(addModelOptions(command)).action(async (path: string, formula: string, flags: Flags) => {
-    const { cluster } = flags;
-    const data = await loadModelData(path, [formula], flags, cluster === undefined ? [] : [cluster]);
+    const { cluster, series } = flags;
+    const also = [...(cluster === undefined ? [] : [cluster]), ...(series === undefined ? [] : seriesColumns(series))];
+    const data = await loadModelData(path, [formula], flags, also);
     showActivity("Fitting the model");
-    const model = fit(data, formula, { ...modelOptions(flags), cluster });
+    const model = fit(data, formula, { ...modelOptions(flags), cluster, series });
     showActivity(AFTER_THE_FIT[command.name()] ?? "Reading the model");
     await report(model, flags);
   });

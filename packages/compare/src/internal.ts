@@ -5,6 +5,7 @@ export { topGroupings } from "./comparison/clustering.ts";
 export { criterionNames, criterionTable } from "./comparison/criteria.ts";
 export { quoteName } from "./formula/expression.ts";
 export { families, familyChoice, familyTable, isLinear, parseFamily } from "./formula/family.ts";
+export { seriesColumns } from "./formula/series.ts";
 export { adjustments } from "./inference/adjustment.ts";
 export { type EffectList, effectDocument, listEffects } from "./inference/documents/effects.ts";
 export { dfMethods } from "./inference/fixed-effects.ts";

@@ -16,9 +16,13 @@ export function register(program: Command): void {
     .command("check")
     .summary("check a model's assumptions")
     .description(
-      "Check linearity, equal variance or dispersion, normality, unusual rows and clusters, and collinearity. The plots are in the HTML report, or saved by --plots.",
+      "Check linearity, equal variance or dispersion, serial correlation, normality, unusual rows and clusters, and collinearity. The plots are in the HTML report, or saved by --plots.",
     )
     .option("--seed <number>", "the seed of the simulated outcomes (default: 1)", wholeNumber(0))
+    .option(
+      "--series <time|id>",
+      'where to test for serial correlation, such as "visit | id" (default: found in the model)',
+    )
     .addHelpText("after", EXAMPLES);
   onModel<ModelCommandFlags & { seed?: number }>(command, (model, flags) =>
     emit(check(model, { seed: flags.seed }), checkDocument, flags),

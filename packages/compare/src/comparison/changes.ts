@@ -3,6 +3,7 @@
 import type { Design, RandomTerm } from "../formula/design.ts";
 import { familyOf } from "../formula/family.ts";
 import { termKey } from "../formula/formula.ts";
+import type { ResidualSpecification } from "../formula/parts.ts";
 import { formatList } from "../report/format.ts";
 
 const INTERCEPT = "1";
@@ -23,7 +24,31 @@ export function partsBeyond(design: Design, other: Design | null): string[] {
   for (const term of design.random) parts.push(...randomPartsBeyond(term, other?.random ?? []));
   const { limit, label } = familyOf(design);
   if (limit && limit === other?.family) parts.push(`${label} overdispersion`);
-  return [...parts, ...zeroPartsBeyond(design, other)];
+  return [...parts, ...residualPartsBeyond(design, other), ...zeroPartsBeyond(design, other)];
+}
+
+const STRUCTURE_NAMES = {
+  cs: "compound-symmetric",
+  ar1: "AR(1)",
+  car1: "continuous AR(1)",
+  toep: "Toeplitz",
+  us: "unstructured",
+  diag: "uncorrelated",
+};
+
+function residualPartsBeyond({ parsed: { residual, sigma } }: Design, other: Design | null): string[] {
+  const spelling = (part?: ResidualSpecification | null) =>
+    part && `${part.structure} ${part.time?.text} ${termKey(part.block)}`;
+  const parts: string[] = [];
+  const before = other?.parsed.residual;
+  if (residual && spelling(residual) !== spelling(before)) {
+    const within = residual.block.variables.length > 0 ? ` within ${residual.block.label}` : "";
+    parts.push(`${STRUCTURE_NAMES[residual.structure]} residuals${within}`);
+  }
+  const known = new Set(other?.parsed.sigma?.terms.map(termKey));
+  if (before?.structure === "us" && before.time) known.add(before.time.text);
+  const terms = sigma?.terms.filter((term) => !known.has(termKey(term))).map(({ label }) => label) ?? [];
+  return terms.length > 0 ? [...parts, `a residual SD that depends on ${formatList(terms)}`] : parts;
 }
 
 function zeroPartsBeyond({ zero }: Design, other: Design | null): string[] {
@@ -44,6 +69,15 @@ function randomPartsBeyond(term: RandomTerm, others: RandomTerm[]): string[] {
   const { group, specification, columns, correlated } = term;
   const alike = others.filter((other) => termKey(other.specification.group) === termKey(specification.group));
   const known = alike.flatMap(effectKeys);
+  const { structure } = term;
+  const tied = alike.find((other) => other.structure && String(effectKeys(other)) === String(effectKeys(term)));
+  if (structure || tied) {
+    const form = (own: RandomTerm) => `${own.structure?.kind} ${own.structure?.homogeneous}`;
+    if (tied && form(tied) === form(term)) return [];
+    const name = STRUCTURE_NAMES[structure?.kind ?? (correlated ? "us" : "diag")];
+    const effects = formatList(specification.terms.map(({ label }) => label));
+    return [`${name} random effects of ${effects} by ${group.name}${structure?.homogeneous ? ", with one SD" : ""}`];
+  }
   const intercept = specification.intercept && !known.includes(INTERCEPT);
   const slopes = specification.terms.filter((slope) => !known.includes(termKey(slope))).map(({ label }) => label);
   if (slopes.length > 0) {

@@ -1,11 +1,8 @@
 /** The clusters that tie the rows of some models together. */
+
 import { liesWithin, sameClusters } from "../formula/clusters.ts";
 import type { Design, Grouping } from "../formula/design.ts";
-
-function groupingsOf(design: Design): Grouping[] {
-  const groupings = design.random.map(({ group }) => group);
-  return design.residual?.block ? [...groupings, design.residual.block] : groupings;
-}
+import { groupingsOf } from "../formula/grouping.ts";
 
 /** Each partition of the rows once, under the first name that it has: `a:b` and `b:a` are one. */
 export function distinctGroupings(designs: readonly Design[]): Grouping[] {

@@ -1,7 +1,9 @@
 /** One model from data and a formula. */
+
 import { buildDesigns } from "../formula/build-designs.ts";
 import { type FamilyChoice, isLinear } from "../formula/family.ts";
 import { hasVarianceParameters } from "../formula/residual.ts";
+import { seriesColumns } from "../formula/series.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
 import { type Data, toTable } from "../table/table.ts";
 import { fitDesign } from "./fit-design.ts";
@@ -28,6 +30,12 @@ export interface ClusterOption {
   cluster?: string;
 }
 
+/** For a model that is to be checked. */
+export interface SeriesOption {
+  /** The times and the series, as in "visit | id", along which `check` tests for serial correlation. Default: it looks for them. */
+  series?: string;
+}
+
 export const fitOptionRules: OptionRules<FitOptions> = {
   family: is.text,
   reml: is.flag,
@@ -39,13 +47,15 @@ export const fitOptionRules: OptionRules<FitOptions> = {
  * Fits a formula such as `y ~ x + (1 + x | g)` to the rows that are complete for it. The call is synchronous and
  * leaves nothing to free. The model refers to the data's arrays, so do not change them while you use it.
  */
-export function fit(data: Data, formula: string, options: FitOptions & ClusterOption = {}): Model {
-  checkOptions(options, { ...fitOptionRules, cluster: is.column });
+export function fit(data: Data, formula: string, options: FitOptions & ClusterOption & SeriesOption = {}): Model {
+  checkOptions(options, { ...fitOptionRules, cluster: is.column, series: is.text });
   const table = toTable(data);
-  const alsoColumns = options.cluster === undefined ? [] : [table.column(options.cluster).name];
+  const cluster = options.cluster === undefined ? [] : [table.column(options.cluster).name];
+  const alsoColumns = [...cluster, ...(options.series === undefined ? [] : seriesColumns(options.series))];
   const [design] = buildDesigns(table, [formula], { family: options.family, weights: options.weights, alsoColumns });
   const reml = options.reml ?? (isLinear(design) && hasVarianceParameters(design));
   const model = fitDesign(design, { ...options, reml });
-  if (alsoColumns.length > 0) [model.cluster] = alsoColumns;
+  if (cluster.length > 0) [model.cluster] = cluster;
+  if (options.series !== undefined) model.series = options.series;
   return model;
 }

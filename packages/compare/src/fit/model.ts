@@ -96,6 +96,8 @@ export interface Model extends Criteria {
   whitenedCovariances: Float64Array;
   /** The column of the clusters for cluster-robust standard errors, if `fit` was given one. */
   cluster?: string;
+  /** The series that `check` is to follow, if `fit` was given one. */
+  series?: string;
   notes: Note[];
   design: Design;
 }

@@ -3,6 +3,7 @@
 import { addColumns } from "@ockham/core-wasm";
 import { familyOf } from "../formula/family.ts";
 import { type CodedRows, codeRows } from "../formula/new-rows.ts";
+import { isLogged } from "../formula/outcome.ts";
 import { designTable } from "../formula/rows.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
 import type { Column } from "../table/column.ts";
@@ -12,6 +13,7 @@ import { nullSpace } from "./estimability.ts";
 import { linearPredictor } from "./linear-predictor.ts";
 import type { Model } from "./model.ts";
 import { meanOutcomes, scoredOutcome } from "./outcome-means.ts";
+import { hasUnequalSds, otherPrecisions } from "./row-precisions.ts";
 
 /** What a prediction includes. */
 export interface PredictOptions {
@@ -44,22 +46,28 @@ export function residuals(model: Model, options: Pick<PredictOptions, "random"> 
 /** The complete rows of a table, with their linear predictors. */
 export interface PredictedRows extends CodedRows {
   eta: Float64Array;
-  /** Precision weights, where the model has them and the table does too. */
+  /** Whether the model has precision weights, and the table does too. */
+  weighted: boolean;
+  /** Those weights, over the squares of any unequal residual SDs that matter to the prediction. */
   weights: Float64Array | null;
   /** For each of the table's rows, its place among these; −1 where it is incomplete, or cannot be estimated. */
   places: Int32Array;
 }
 
-/** `withRandom` codes the random terms even where their effects are left out. */
-export function predictedRows(model: Model, table: Table, options: PredictOptions, withRandom = false): PredictedRows {
+/** `ofOutcome` codes all that a new outcome varies by: the random terms even where their effects are left out, and the SDs. */
+export function predictedRows(model: Model, table: Table, options: PredictOptions, ofOutcome = false): PredictedRows {
   const { random = true, scale } = options;
-  const coded = codeRows(model.design, table, { random: random || withRandom, zero: scale !== "link" });
+  // A lognormal mean depends on the SD.
+  const sigma = hasUnequalSds(model) && (ofOutcome || (isLogged(model) && scale !== "link"));
+  const coded = codeRows(model.design, table, { random: random || ofOutcome, zero: scale !== "link", sigma });
   const places = new Int32Array(table.rowCount).fill(-1);
   estimableRows(model, coded).forEach((estimable, row) => {
     if (estimable) places[coded.rows ? coded.rows[row] : row] = row;
   });
   const eta = linearPredictor(model, random ? termEffects(model) : [], coded);
-  return { ...coded, eta, weights: precisionWeights(model, table, coded), places };
+  const given = precisionWeights(model, table, coded);
+  const weights = sigma ? otherPrecisions(model, table, coded, given) : given;
+  return { ...coded, eta, weighted: given !== null, weights, places };
 }
 
 /** A row that has no weight counts as one of weight 1. */

@@ -55,7 +55,8 @@ export function logSds(
   const logs = addColumns(new Float64Array(strata.count), scales.blocks, coefficients);
   const origin = logs[strata.codes[0]];
   const variances = logs.map((log) => Math.exp(2 * (log - origin)));
-  const total = strata.codes.reduce((sum, stratum) => sum + variances[stratum], 0);
+  let total = 0;
+  for (let row = 0, { codes } = strata; row < codes.length; row++) total += variances[codes[row]];
   const intercept = -origin - Math.log(total / strata.codes.length) / 2;
   return { byStratum: logs.map((log) => log + intercept), intercept };
 }

@@ -131,7 +131,7 @@ function useOf(formulas: Formula[], frame: Frame, isWeighted: boolean): Use {
   const { table, n } = frame;
   const groups = formulas.flatMap(({ random, residual }) => [
     ...random.map(({ group }) => group),
-    ...(residual ? [residual.block] : []),
+    ...(residual?.block.variables.length ? [residual.block] : []),
   ]);
   const alone = formulas.flatMap(({ terms }) =>
     terms.flatMap(({ variables }) => (variables.length === 1 ? variables : [])),

@@ -83,7 +83,17 @@ function expandStructure(
   if (!isBar(bar) || bar.rest[0].operator !== "|")
     throw syntaxError(source, at, `${name}() is written as ${name}(0 + time | id).`);
   const correlated = structure !== "diag";
-  return expandBar(source, bar, budget).map((term) => ({ ...term, correlated, structure, hom: settings.hom }));
+  const terms = expandBar(source, bar, budget);
+  // mmrm writes its residual structures so. As a random term, it would correlate an intercept with contrasts as if in time.
+  const [{ intercept, terms: effects, group }] = terms;
+  if (structure === "ar1" && intercept && effects.length > 0) {
+    const [time, block] = [effects.map(printTerm).join(" + "), printTerm(group)];
+    throw new OckhamError(
+      "unidentified-random-effects",
+      `ar1() in the main part is a random term, and needs an effect for each time, as in ar1(0 + factor(${time}) | ${block}). For correlated residuals, end the formula with ; residual ~ ar1(${time} | ${block}).`,
+    );
+  }
+  return terms.map((term) => ({ ...term, correlated, structure, hom: settings.hom }));
 }
 
 /** `(x | a/b)` stands for `(x | b:a) + (x | a)`, in lme4's order. */
@@ -149,7 +159,7 @@ function printTerms({ intercept, terms }: TermList): string {
 /** The parts after the main one, such as `sigma ~ sex`. */
 export function printParts({ residual, sigma, zero }: Parts): string[] {
   return [
-    residual && `residual ~ ${residual.structure}(${residual.time?.text ?? 1} | ${printTerm(residual.block)})`,
+    residual && `residual ~ ${residual.structure}(${residual.time?.text ?? 1} | ${printTerm(residual.block) || 1})`,
     sigma && `sigma ~ ${printTerms(sigma)}`,
     zero && `${zero.kind} ~ ${printTerms(zero)}`,
   ].filter((part) => part !== null);

@@ -55,7 +55,11 @@ export function codeRows(design: Design, data: Data, parts: RowParts = {}): Code
     sigma: sigma ? parsed.sigma : null,
   };
   const table = toTable(data);
-  const columns = columnsOf(predictorExpressions(wanted)).map((name) => table.column(name));
+  // Under us(), each time has an SD of its own.
+  const time = sigma && parsed.residual?.structure === "us" ? parsed.residual.time : null;
+  const columns = columnsOf(predictorExpressions(wanted, time ? [time.expression] : [])).map((name) =>
+    table.column(name),
+  );
   const { rows, finite } = completeRows(table, columns).frame;
   const frame = new Frame(table, rows, finite, design.learned, true);
   const codePart = (part: PartDesign | null) => part && codeTerms(part.intercept, part.terms, frame);

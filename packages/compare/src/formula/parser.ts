@@ -1,10 +1,12 @@
 /** Reads a formula's tokens into a syntax tree, with R's precedence. */
+
 import { OckhamError } from "@ockham/core-wasm";
 import { tooLarge } from "../table/limits.ts";
 import { quoted } from "../wording.ts";
 import { type Chain, type Expression, isBar } from "./expression.ts";
 import { type Argument, bindCall, isFunction } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";
+import { refuseOtherSpellings } from "./other-spellings.ts";
 import { syntaxError, type Token, tokenize } from "./tokens.ts";
 
 /** The binary operators, loosest first. A sign binds tighter than all of these, and `^` tighter still. */
@@ -20,8 +22,23 @@ export interface WrittenPart {
   right: Expression;
 }
 
+interface Sides {
+  left: Expression;
+  right: Expression;
+  parts: WrittenPart[];
+}
+
 /** The two sides of `outcome ~ terms`, and the parts that follow. */
-export function parseSides(source: string): { left: Expression; right: Expression; parts: WrittenPart[] } {
+export function parseSides(source: string): Sides {
+  try {
+    return readSides(source);
+  } catch (error) {
+    refuseOtherSpellings(source);
+    throw error;
+  }
+}
+
+function readSides(source: string): Sides {
   const parser = new Parser(source);
   if (parser.next.kind === "end") parser.fail("The formula is empty. Write one such as y ~ x.");
   if (parser.sees("~")) parser.fail("The formula has no outcome. Name it before the ~, as in y ~ x.");

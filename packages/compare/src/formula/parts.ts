@@ -13,6 +13,7 @@ export interface ResidualSpecification {
   structure: (typeof residualStructures)[number];
   /** Null for `cs(1 | id)`, which needs no times. */
   time: Variable | null;
+  /** It has no variables in `ar1(time | 1)`, where all rows are one series. */
   block: Term;
 }
 
@@ -35,6 +36,13 @@ export function readParts(source: string, written: WrittenPart[], budget: Budget
   for (const part of written) {
     const name = part.name.toLowerCase();
     if (!partNames.includes(name)) {
+      const meant = {
+        correlation: "residual ~ ar1(time | id)",
+        repeated: "residual ~ us(time | id)",
+        weights: "sigma ~ group",
+        dispformula: "sigma ~ group",
+      }[name];
+      if (typeof meant === "string") throw syntaxError(source, part.at, `This part is written as ; ${meant}.`);
       throw syntaxError(source, part.at, `A formula has no part ${quoted(part.name)}. ${suggestion(partNames, name)}`);
     }
     const slot = name === "hurdle" ? "zero" : (name as keyof Parts);
@@ -72,9 +80,14 @@ function readResidual(source: string, { right }: WrittenPart, budget: Budget): R
   }
   // The blocks of school/pupil are the pupils.
   const block = expandTerms(source, bar.rest[0].operand, budget).terms;
-  const finest = block.at(-1);
+  const whole = bar.rest[0].operand.kind === "number" && bar.rest[0].operand.value === 1;
+  const finest = whole ? { label: "the series", variables: [] } : block.at(-1);
   if (!finest || !block.every(({ variables }) => variables.every((each) => finest.variables.includes(each)))) {
-    throw syntaxError(source, bar.rest[0].operand.at, "Name one grouping after the bar, such as id or school/id.");
+    throw syntaxError(
+      source,
+      bar.rest[0].operand.at,
+      "Name one grouping after the bar, such as id or school/id, or 1 for a single series.",
+    );
   }
   return { structure, time: times[0] ? toVariable(times[0].expression) : null, block: finest };
 }

@@ -1,12 +1,5 @@
 /** Builds a model's residual and sigma parts into one description of its residuals, and refuses what cannot be estimated. */
-import {
-  type BlockMatrix,
-  type Clusters,
-  columnSpan,
-  INDEPENDENT,
-  OckhamError,
-  type ResidualInput,
-} from "@ockham/core-wasm";
+import { type BlockMatrix, columnSpan, INDEPENDENT, OckhamError, type ResidualInput } from "@ockham/core-wasm";
 import { numberColumn } from "../table/column.ts";
 import { asClusters } from "../table/levels.ts";
 import { counted } from "../wording.ts";
@@ -21,13 +14,11 @@ import { clusterLabels, groupingOf } from "./grouping.ts";
 import { formulaLimits } from "./limits.ts";
 import type { ResidualSpecification } from "./parts.ts";
 import { matrixOnRows } from "./rows.ts";
-import { spansOf, type Times, timesOf } from "./times.ts";
+import { repeatedTime, spansOf, type Times, timesOf } from "./times.ts";
 
 export interface ResidualDesign extends ResidualInput {
   block: Grouping | null;
   times: Times | null;
-  /** `examples` has a row of each stratum, among the rows for which the design was first built. */
-  strata: (Clusters & { examples: number[] }) | null;
 }
 
 type Surroundings = Pick<Design, "parsed" | "family" | "zero" | "random" | "sigma">;
@@ -85,6 +76,10 @@ function correlationPart({ structure, time, block: term }: ResidualSpecification
     const found = `Each level of ${block.name} has one row, so no residuals can be correlated within it`;
     throw invalid(`${found}. Check that the data have a row for each measurement, or leave the residual part out.`);
   }
+  if (block.count === 1 && (structure === "cs" || structure === "us"))
+    throw invalid(
+      `${structure}() needs several blocks, and all rows are in one. For a single series, use ar1() or car1().`,
+    );
   const times = time && timesOf(time, structure, block, frame);
   if (times) requireDistinctTimes(times, block, printTerm(term));
   if (!times || structure === "cs") {
@@ -93,17 +88,22 @@ function correlationPart({ structure, time, block: term }: ResidualSpecification
     return { structure, size, block, times };
   }
   const { positions } = times;
-  const { first, last } = spansOf(times.codes, block);
-  const span = last.reduce((most, code, own) => Math.max(most, positions[code] - positions[first[own]]), 0);
-  const part = { structure, size: { us: positions.length, toep: span + 1, ar1: 0, car1: 0 }[structure], block, times };
+  const part = { structure, size: structure === "us" ? positions.length : 0, block, times };
+  if (structure === "toep") {
+    const { first, last } = spansOf(times.codes, block);
+    part.size = 1 + last.reduce((most, code, own) => Math.max(most, positions[code] - positions[first[own]]), 0);
+  }
   if (part.size > 0) requireEveryPair(part);
   return part;
 }
 
 function requireDistinctTimes({ name, codes, labels }: Times, block: Grouping, text: string): void {
-  const cells = crossClusters(block, { codes, count: labels.length });
-  if (cells.count === codes.length) return;
-  const row = cells.codes.findIndex((cell, own) => cells.firstRows[cell] !== own);
+  const row = repeatedTime(codes, labels.length, block);
+  if (row < 0) return;
+  if (!text)
+    throw invalid(
+      `Several rows have ${name} ${labels[codes[row]]}, so they are not one series. Name the column of the series in place of 1.`,
+    );
   const found = `${block.name} ${clusterLabels(block)[block.codes[row]]} has more than one row at ${name} ${labels[codes[row]]}`;
   const cure = `Remove or average the repeats, or add what tells them apart to the block, as in ${text}:session`;
   throw invalid(`${found}, and a residual part takes one row a time. ${cure}. cs(1 | ${text}) needs no times.`);
@@ -148,6 +148,7 @@ function scalePart(
   times: Times | null,
   n: number,
 ): Pick<ResidualDesign, "strata" | "scales"> {
+  if (!sigma && !times) return { strata: null, scales: INDEPENDENT.scales };
   const byTime = times && {
     names: [...times.labels].map((label) => `${times.name}[${label}]`).slice(1),
     blocks: [{ values: null, column: times.codes.map((code) => code - 1) }],
@@ -160,8 +161,16 @@ function scalePart(
     const found = `The sigma part has ${counted(all.names.length - 1, "column")}, and the limit is ${formulaLimits.sigmaColumns}`;
     throw new OckhamError("too-large", `${found}. Check that no identifier or measurement is being used as a factor.`);
   }
-  const strata = distinctRows(all, n);
-  const rows = Int32Array.from(strata.examples);
+  if (times && !sigma) {
+    const count = times.labels.length;
+    const column = new Int32Array(count).map((_, code) => code || -1);
+    return {
+      strata: { codes: times.codes, count },
+      scales: { ...all, blocks: [all.blocks[0], { values: null, column }] },
+    };
+  }
+  const { firstRows, ...strata } = distinctRows(all, n);
+  const rows = Int32Array.from(firstRows);
   const scales = matrixOnRows(all, rows);
   const { independent } = columnSpan(scales, strata.count);
   if (sigma && !sigma.intercept && !times) {
@@ -175,15 +184,15 @@ function scalePart(
 }
 
 /** Rows that are equal in a matrix form one stratum. */
-function distinctRows({ blocks }: BlockMatrix, n: number): NonNullable<ResidualDesign["strata"]> {
+function distinctRows({ blocks }: BlockMatrix, n: number): ReturnType<typeof crossClusters> {
   const keys = blocks.flatMap(({ values, column }) => [
     ...(values ? [values] : []),
     ...(typeof column === "number" ? [] : [Float64Array.from(column)]),
   ]);
   const parts = keys.map((values): ReturnType<typeof crossClusters> => asClusters(numberColumn("", values)));
-  if (parts.length === 0) return { codes: new Int32Array(n), count: 1, examples: [0] };
+  if (parts.length === 0) return { codes: new Int32Array(n), count: 1, firstRows: [0] };
   const { codes, count, firstRows } = parts.reduce((strata, part) => crossClusters(strata, part));
-  return { codes, count, examples: firstRows };
+  return { codes, count, firstRows };
 }
 
 function requireCompatible(term: RandomTerm, residual: ResidualDesign): void {

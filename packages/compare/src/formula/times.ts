@@ -6,7 +6,7 @@ import { asClusters, asFactor } from "../table/levels.ts";
 import { asOrderedFactor, requireOrderedFactor } from "../table/order.ts";
 import type { Variable } from "./algebra.ts";
 import { numbersOf } from "./arithmetic.ts";
-import { rowsByCluster } from "./clusters.ts";
+import { crossClusters, rowsByCluster } from "./clusters.ts";
 import type { Frame } from "./frame.ts";
 import type { ResidualSpecification } from "./parts.ts";
 import { cellsOf, isFactor } from "./variables.ts";
@@ -125,4 +125,15 @@ export function eachPair(
     for (let j = 0; j < rows.length; j++)
       for (let i = Math.max(0, j - reach); i <= j; i++) visit(rows[i], rows[j], j - i);
   }
+}
+
+/** A row whose block has an earlier one at the same time, or −1. `count` is the number of times. */
+export function repeatedTime(codes: Int32Array, count: number, block: Clusters): number {
+  if (block.count * count > 8 * codes.length) {
+    const cells = crossClusters(block, { codes, count });
+    return cells.count === codes.length ? -1 : cells.codes.findIndex((cell, row) => cells.firstRows[cell] !== row);
+  }
+  const seen = new Uint8Array(block.count * count);
+  for (let row = 0; row < codes.length; row++) if (seen[block.codes[row] * count + codes[row]]++) return row;
+  return -1;
 }

@@ -1,13 +1,15 @@
 /** The independent clusters of a Gaussian model, and each one's share of the normal equations. */
+
 import { matrixProduct, OckhamError } from "@ockham/core-wasm";
 import { termEffects } from "../fit/effects.ts";
+import { independentForm } from "../fit/independent-form.ts";
 import { linearPredictor } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
 import { toVariable } from "../formula/algebra.ts";
 import { liesWithin, rowsByCluster } from "../formula/clusters.ts";
 import { combineColumns, withOnlyColumns } from "../formula/columns.ts";
 import type { Grouping } from "../formula/design.ts";
-import { groupingOf } from "../formula/grouping.ts";
+import { groupingOf, groupingsOf } from "../formula/grouping.ts";
 import { designFrame } from "../formula/rows.ts";
 import { invalidOption } from "../options.ts";
 import { gathered } from "../table/arrays.ts";
@@ -31,7 +33,7 @@ function namedClusters({ design }: Model, name: string): Grouping {
 
 /** The clusters that the model was fitted with, or else its outermost grouping. Every grouping must lie within them. */
 export function independentClusters(model: Model): Grouping {
-  const groupings = model.design.random.map(({ group }) => group);
+  const groupings = groupingsOf(model.design);
   const clusters = model.cluster
     ? namedClusters(model, model.cluster)
     : groupings.toSorted((a, b) => a.count - b.count)[0];
@@ -56,7 +58,8 @@ function precisionTimes(model: Model, u: Float64Array): Float64Array {
   );
 }
 
-export function clusterSums(model: Model, grouping: Grouping): ClusterSums {
+export function clusterSums(fitted: Model, grouping: Grouping): ClusterSums {
+  const model = independentForm(fitted);
   const { design, columns: kept } = model;
   const p = kept.length;
   const { basis, coefficients, inverse } = withLikelihood(model, ({ handle }) => ({
@@ -65,7 +68,7 @@ export function clusterSums(model: Model, grouping: Grouping): ClusterSums {
     inverse: handle.unscaledCovariance(true),
   }));
   const { order, starts } = rowsByCluster(grouping);
-  const residuals = linearPredictor(model, []).map((fitted, row) => design.outcome[row] - fitted);
+  const residuals = linearPredictor(model, []).map((mean, row) => design.outcome[row] - mean);
   const sorted = gathered(residuals, order);
   const pairs = rowsOf(basis, p).map((weights) => {
     const all = new Float64Array(design.fixed.names.length);

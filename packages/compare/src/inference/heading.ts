@@ -11,6 +11,8 @@ export interface ModelHeading extends FamilyFields {
   /** The level that counts as a success, where a binomial outcome is a factor. */
   success: string | null;
   mixed: boolean;
+  /** Whether a residual or sigma part lets the residuals be correlated, or differ in SD. */
+  structuredResiduals: boolean;
   reml: boolean;
   /** The nodes of adaptive quadrature; 1 is the Laplace approximation, or an exact likelihood. */
   quadrature: number;
@@ -26,6 +28,7 @@ export function headingOf({ formula, reml, quadrature, n, notes, design }: Model
     success,
     ...familyFields(design),
     mixed: design.random.length > 0,
+    structuredResiduals: design.residual !== null,
     reml,
     quadrature,
     n,

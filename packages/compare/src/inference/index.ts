@@ -10,5 +10,7 @@ export type { DfMethod, DfOption } from "./fixed-effects.ts";
 export { type JohnsonNeyman, type JohnsonNeymanOptions, johnsonNeyman } from "./johnson-neyman.ts";
 export { type Contrast, type MarginalMean, type Means, type MeansOptions, means } from "./means.ts";
 export { listPredictions, type Prediction, type PredictionList, type PredictionListOptions } from "./predictions.ts";
+export type { Interval } from "./profile.ts";
+export type { CovarianceByTime, ResidualSummary } from "./residual-summary.ts";
 export { type CoefficientTest, type RandomSummary, type Summary, type SummaryOptions, summarize } from "./summary.ts";
 export { type Terms, type TermsOptions, type TermTest, terms } from "./terms.ts";

@@ -1,14 +1,18 @@
 /** Intervals for a predicted mean, and for a new outcome. */
+
 import { OckhamError } from "@ockham/core-wasm";
 import { tQuantile } from "../distributions/beta.ts";
 import { normalQuantile } from "../distributions/normal.ts";
 import { distributionOf } from "../fit/distribution.ts";
 import { overCoefficients } from "../fit/estimability.ts";
+import { independentForm } from "../fit/independent-form.ts";
 import type { Model } from "../fit/model.ts";
 import { meanOutcomes } from "../fit/outcome-means.ts";
 import type { PredictedRows } from "../fit/predict.ts";
+import { correlationAt, residualParametersOf } from "../fit/residual.ts";
 import { familyOf, isLinear, linkOf } from "../formula/family.ts";
 import { isLogged } from "../formula/outcome.ts";
+import { eachPair, positionOf } from "../formula/times.ts";
 import { invalidOption } from "../options.ts";
 import { linearized, type RowFunction } from "./delta.ts";
 import { type Combinations, combinationsOf, jointCombinations, type Reading } from "./fixed-effects.ts";
@@ -34,6 +38,7 @@ export type Limits = Record<"lower" | "upper", Float64Array>;
 
 /** A projection's work grows with the square of its rows. */
 const ROWS_AT_ONCE = 16;
+const FARTHEST_PAIR = 50;
 
 function errorsOf(combinations: Combinations, count: number, rowAt: (row: number) => ArrayLike<number>): Estimate[] {
   const errors: Estimate[] = [];
@@ -53,6 +58,20 @@ const around = (centres: Float64Array, reaches: Float64Array, back = (value: num
   upper: centres.map((centre, row) => back(centre + reaches[row])),
 });
 
+/** Where residuals are correlated, or have several SDs, one SD rests on fewer independent rows. */
+function residualDf(model: Model): number {
+  const { n, residual } = model.design;
+  const df = n - model.coefficients.length;
+  if (!residual) return df;
+  const parameters = residualParametersOf(model);
+  let squares = n;
+  eachPair(residual, FARTHEST_PAIR, (a, b) => {
+    if (a !== b)
+      squares += 2 * correlationAt(residual, parameters, positionOf(residual, a), positionOf(residual, b)) ** 2;
+  });
+  return Math.max(1, df / Math.max(squares / n, residual.scales.names.length));
+}
+
 /**
  * The df are Satterthwaite's 2V²/Var(V) for the whole variance V. What V owes to the variances between clusters has the
  * df of the fewest clusters, and what it owes to σ² has n − p. The fixed effects' part moves with both.
@@ -60,7 +79,7 @@ const around = (centres: Float64Array, reaches: Float64Array, back = (value: num
 function linearLimits(reading: Reading, rows: PredictedRows, error: PredictionError, request: IntervalRequest): Limits {
   const { model } = reading;
   const fixed = errorsOf(combinationsOf(reading), rows.n, (row) => overCoefficients(model, rowOf(error, row)));
-  const withinDf = model.n - model.coefficients.length;
+  const withinDf = residualDf(model);
   const betweenDf = Math.max(1, Math.min(...model.design.random.map(({ group }) => group.count - 1)));
   const multiple = byDf((df) => tQuantile((1 + request.level) / 2, Math.max(1, df)));
   const ofOutcome = request.interval === "prediction";
@@ -145,6 +164,6 @@ function requireIntervals(model: Model, { interval, link }: IntervalRequest): vo
 export function predictionLimits(reading: Reading, rows: PredictedRows, request: IntervalRequest): Limits {
   const { model } = reading;
   requireIntervals(model, request);
-  const error = predictionError(model, rows, request.random);
+  const error = predictionError(independentForm(model), rows, request.random);
   return isLinear(model) ? linearLimits(reading, rows, error, request) : generalizedLimits(model, rows, error, request);
 }

@@ -112,14 +112,19 @@ export function longPredictions(
   const link = options.scale === "link" && model.link !== "identity";
   const table = data ? toTable(data) : designTable(design);
   const newClusters = !random && interval === "prediction";
-  const rows = predictedRows(model, newClusters ? inOneCluster(design, table) : table, options, newClusters);
+  const rows = predictedRows(
+    model,
+    newClusters ? inOneCluster(design, table) : table,
+    options,
+    interval === "prediction",
+  );
   const values = predictedValues(model, rows, options);
   const limits = reading && interval && predictionLimits(reading, rows, { interval, level, random, link });
   const chances = design.categories && !link ? categoryChances(model, rows.eta) : null;
   const outcomes = data || link ? null : ownOutcomes(design);
 
   const notes = [...model.notes, ...(data && random ? newClusterNotes(design, table, rows) : [])];
-  if (interval === "prediction" && design.weights && familyOf(model).weights === "precision" && !rows.weights) {
+  if (interval === "prediction" && design.weights && familyOf(model).weights === "precision" && !rows.weighted) {
     const message = "The intervals are for rows of weight 1. Give the new rows the column of weights to use their own.";
     notes.push({ code: "unit-weights", message });
   }

@@ -14,10 +14,10 @@ import { evaluationWork } from "./likelihood.ts";
 import { rowsOf } from "./matrix.ts";
 import { shownStrata } from "./residual-summary.ts";
 
-/** An end is Infinity where the data set no bound, and NaN where it was not found. */
+/** An end is null where the data set no bound, or where it was not found. */
 export interface Interval {
-  lower: number;
-  upper: number;
+  lower: number | null;
+  upper: number | null;
 }
 
 export interface Profiles {
@@ -46,7 +46,10 @@ export function stepWork(model: Model): number {
   return evaluationWork(model) + 2e4 + 3 * size ** 3;
 }
 
-const scaled = ([lower, upper]: number[], unit = 1): Interval => ({ lower: lower * unit, upper: upper * unit });
+function scaled(ends: number[], unit = 1): Interval {
+  const [lower, upper] = ends.map((end) => (Number.isFinite(end) ? end * unit : null));
+  return { lower, upper };
+}
 
 function termIntervals(profiler: Profiler, handle: MixedHandle, term: RandomTerm, t: number, sigma: number) {
   const { names, correlated, structure } = term;
@@ -79,8 +82,9 @@ function termIntervals(profiler: Profiler, handle: MixedHandle, term: RandomTerm
 
 /** The interval of ρᵏ from that of ρ. */
 function raised({ lower, upper }: Interval, power: number): Interval {
+  if (lower === null || upper === null) return { lower: null, upper: null };
   const ends = [lower ** power, upper ** power];
-  return { lower: Math.min(...ends, lower * upper < 0 ? 0 : 1), upper: Math.max(...ends) };
+  return { lower: Math.min(...ends, lower * upper < 0 && power % 2 === 0 ? 0 : 1), upper: Math.max(...ends) };
 }
 
 function residualIntervals(profiler: Profiler, residual: ResidualDesign, sigma: number): Profiles["residual"] {

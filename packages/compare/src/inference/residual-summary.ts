@@ -10,6 +10,7 @@ import { designFrame } from "../formula/rows.ts";
 import { eachPair } from "../formula/times.ts";
 import { cellsOf } from "../formula/variables.ts";
 import { asFactor } from "../table/levels.ts";
+import { asOrderedFactor } from "../table/order.ts";
 import type { Interval, Profiles } from "./profile.ts";
 
 /** A fit's residual and sigma parts. Intervals are null where no profile was taken. */
@@ -150,7 +151,12 @@ function stratumLabels(
 ): { label: string; stratum: number }[] {
   const frame = designFrame(design);
   const variables = (design.sigma?.terms ?? []).flatMap((term) => term.variables);
-  const factors = new Map(variables.map(({ label, expression }) => [label, asFactor(cellsOf(expression, frame))]));
+  const factors = new Map(
+    variables.map(({ label, expression }) => {
+      const cells = cellsOf(expression, frame);
+      return [label, asOrderedFactor(cells) ?? asFactor(cells)];
+    }),
+  );
   if (structure === "us" && times)
     factors.set(times.name, { codes: times.codes, levels: [...times.labels].map(String) });
   const rows = new Int32Array(strata?.count ?? 0);

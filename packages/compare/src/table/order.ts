@@ -32,7 +32,7 @@ export function asOrderedFactor(cells: Column): Factor | null {
   const places = spelledPlaces(factor.levels);
   if (!places) return factor.levels.length < 3 ? factor : null;
   const order = [...places.keys()].sort((a, b) => places[a] - places[b]).map((level) => factor.levels[level]);
-  return asFactor({ ...plain, order });
+  return order.every((level, place) => level === factor.levels[place]) ? factor : asFactor({ ...plain, order });
 }
 
 /** As `asOrderedFactor`, but no evident order is refused. `user` is what needs one, such as "An ordinal outcome". */

@@ -38,6 +38,6 @@ test.each(["(1 | g)", "(1 | g) + (1 | item)", "(1 + x | g)", "(1 + x + b | g)"])
     expect(profileIntervals(model, 0.95, work).complete).toBe(true);
     const cut = profileIntervals(model, 0.95, work / 20);
     expect(cut.complete).toBe(false);
-    expect(cut.terms.at(-1).sd.at(-1).upper).toBeNaN();
+    expect(cut.terms.at(-1).sd.at(-1).upper).toBeNull();
   },
 );

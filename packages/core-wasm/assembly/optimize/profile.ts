@@ -227,8 +227,9 @@ export class Profiler {
       const bracketed = gain > 0 && next > inside && next < outside;
       distance = bracketed ? next : outside < Infinity ? (inside + outside) / 2 : 3 * reached;
       distance = min(distance, min(room, 3 * max(reached, distance / 8)));
-      // At the limit, a full pull is needed to arrive there.
-      slope = distance === room ? (2 * z * z) / room : bracketed ? 2 * z * gain : (z * z) / distance;
+      // To arrive at the limit, the pull must outdo the profile's slope there.
+      const full = max((2 * z * z) / room, rise < z ? 4 * sign * pulled.slope : 0);
+      slope = distance === room ? full : bracketed ? 2 * z * gain : (z * z) / distance;
     }
     return NaN;
   }

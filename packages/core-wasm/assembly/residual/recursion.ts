@@ -96,8 +96,8 @@ export class Recursion extends Whitener {
       return multiplyElements(out, this.lessEarlier(out, x, this.gains), this.precisions);
     if (operator === Operator.Colour) return this.accumulate(multiplyElements(out, x, this.sds));
     if (operator === Operator.WhitenTransposed)
-      return this.backward(multiplyElements(out, x, this.precisions), this.gains, false);
-    return multiplyElements(out, this.backward(out.copyFrom(x), this.gains, true), this.sds);
+      return this.lessLater(multiplyElements(out, x, this.precisions), this.gains);
+    return multiplyElements(out, this.accumulateBackward(out.copyFrom(x)), this.sds);
   }
 
   innovationSds(out: Vector): Vector {
@@ -112,7 +112,7 @@ export class Recursion extends Whitener {
     const part = Vector.uninitialized(out.length);
     addScaled(out, amount, multiplyElements(part, this.varianceSlopes, x.values));
     addScaled(out, amount, this.timesEarlier(part, x.coloured));
-    addScaled(this.backward(part.copyFrom(x.values), this.gainSlopes, false), -1, x.values);
+    addScaled(this.lessLater(part.copyFrom(x.values), this.gainSlopes), -1, x.values);
     addScaled(out, -amount, this.apply(Vector.uninitialized(out.length), part, Operator.ColourTransposed));
     Arena.release(mark);
   }
@@ -149,7 +149,7 @@ export class Recursion extends Whitener {
     const rows = out.length;
     let i = 1;
     out[0] = x[0];
-    for (; !this.correlation.cumulative && i + 1 < rows; i += 2)
+    for (const end = this.correlation.cumulative ? 0 : rows - 1; i < end; i += 2)
       out.setPair(i, f64x2.sub(x.pair(i), f64x2.mul(gains.pair(i), x.pair(i - 1))));
     for (let earlier = x[i - 1]; i < rows; i++) {
       out[i] = x[i] - gains[i] * earlier;
@@ -158,25 +158,53 @@ export class Recursion extends Whitener {
     return out;
   }
 
-  /** Overwrites x with (I − diag(g)·B)⁻¹x. */
+  /** Overwrites x with (I − diag(g)·B)⁻¹x. Two rows a turn halve the chain of operations that wait for each other. */
   private accumulate(x: Vector): Vector {
     const gains = this.gains;
     const carries = this.carries;
-    for (let i = 0, rows = x.length, earlier = 0.0; i < rows; i++) {
-      const value = x[i];
-      x[i] = value + gains[i] * earlier;
-      earlier = (carries[i] + gains[i]) * earlier + value;
+    const rows = x.length;
+    let earlier = 0.0;
+    for (let i = 0; i + 1 < rows; i += 2) {
+      const first = x[i];
+      const second = x[i + 1];
+      const kept = carries[i] + gains[i];
+      const keptNext = carries[i + 1] + gains[i + 1];
+      x[i] = first + gains[i] * earlier;
+      x[i + 1] = second + gains[i + 1] * (kept * earlier + first);
+      earlier = keptNext * kept * earlier + (keptNext * first + second);
     }
+    if (rows & 1) x[rows - 1] += gains[rows - 1] * earlier;
     return x;
   }
 
-  /** Overwrites x with (I − Bᵀ·diag(gains))x, or with the product of that matrix's inverse. */
-  private backward(x: Vector, gains: Vector, inverse: bool): Vector {
+  /** Overwrites x with (I − Bᵀ·diag(g))⁻¹x, in the same way. */
+  private accumulateBackward(x: Vector): Vector {
+    const gains = this.gains;
     const carries = this.carries;
-    for (let i = x.length - 1, later = 0.0; i >= 0; i--) {
+    let later = 0.0;
+    for (let i = x.length - 1; i > 0; i -= 2) {
+      const passed = gains[i] * x[i];
+      const passedNext = gains[i - 1] * x[i - 1];
+      const kept = carries[i] + gains[i];
+      const keptNext = carries[i - 1] + gains[i - 1];
+      x[i] += later;
+      x[i - 1] += kept * later + passed;
+      later = keptNext * kept * later + (keptNext * passed + passedNext);
+    }
+    if (x.length & 1) x[0] += later;
+    return x;
+  }
+
+  /** Overwrites x with (I − Bᵀ·diag(gains))x. */
+  private lessLater(x: Vector, gains: Vector): Vector {
+    const carries = this.carries;
+    let first = 0;
+    for (const end = this.correlation.cumulative ? 0 : x.length - 2; first < end; first += 2)
+      x.setPair(first, f64x2.sub(x.pair(first), f64x2.mul(gains.pair(first + 1), x.pair(first + 1))));
+    for (let i = x.length - 1, later = 0.0; i >= first; i--) {
       const value = x[i];
-      x[i] = inverse ? value + later : value - later;
-      later = (inverse ? carries[i] + gains[i] : carries[i]) * later + gains[i] * value;
+      x[i] = value - later;
+      later = carries[i] * later + gains[i] * value;
     }
     return x;
   }

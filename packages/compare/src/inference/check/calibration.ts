@@ -2,11 +2,13 @@
  * The p-values of checks that have no formula. Outcomes are drawn from the fit, with new random effects, and the model
  * is refitted to each, so that a statistic is ranked among those of data sets for which the model is true.
  */
+
 import { withRandom } from "@ockham/core-wasm";
 import { hasRepeatedRows, observationCount } from "../../fit/criteria.ts";
 import { drawsFrom } from "../../fit/draw.ts";
 import type { Model } from "../../fit/model.ts";
 import type { Design } from "../../formula/design.ts";
+import { groupingsOf } from "../../formula/grouping.ts";
 import { withOnlyRows } from "../../formula/rows.ts";
 import { sumOf } from "../../sums.ts";
 import { AFFORDABLE_WORK } from "../likelihood.ts";
@@ -28,7 +30,8 @@ export interface Rank {
   /** The chances of a value as large, and of one as small. */
   upper: number;
   lower: number;
-  /** The mean of the simulated values, for each row. */
+  /** The mean of the simulated values, and that for each row. */
+  mean: number;
   meanPerRow: number;
 }
 
@@ -73,7 +76,7 @@ export function onSingleRows(model: Model, seed: number): Model {
 /** About a `share` of the rows, by whole clusters where those are small. The model holds for any such sample. */
 function sampleOf(design: Design, share: number, seed: number): Design {
   const { n } = design;
-  const groupings = design.random.map(({ group }) => group).filter(({ count }) => count < n);
+  const groupings = groupingsOf(design).filter(({ count }) => count < n);
   const finest = groupings.toSorted((a, b) => b.count - a.count)[0] ?? { codes: new Int32Array(n), count: 1 };
   const ofRows = Math.min(1, Math.max(share, (ROWS_A_CLUSTER * finest.count) / n));
   const kept = withRandom(seed, STREAMS.sample, 0, (draw) => {
@@ -115,7 +118,8 @@ export function simulateRanks(model: Model, statistics: Statistics, seed: number
     if (Number.isNaN(value) || values.length < FEWEST_USABLE) return null;
     const chance = (counts: (other: number) => boolean) => (1 + values.filter(counts).length) / (1 + values.length);
     const [upper, lower] = [chance((other) => other >= value), chance((other) => other <= value)];
-    return { upper, lower, meanPerRow: sumOf(values) / values.length / truth.n };
+    const mean = sumOf(values) / values.length;
+    return { upper, lower, mean, meanPerRow: mean / truth.n };
   };
   return [ranks, { replicates: replicates.length, rows: truth.n, sampled: truth !== model }];
 }

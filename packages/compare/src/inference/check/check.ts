@@ -1,7 +1,9 @@
 /** Checks a fitted model's assumptions against its residuals. */
+
 import { fixedPart } from "../../fit/linear-predictor.ts";
 import type { Model } from "../../fit/model.ts";
 import { isLinear } from "../../formula/family.ts";
+import { hasVarianceParameters } from "../../formula/residual.ts";
 import { checkOptions, is } from "../../options.ts";
 import { requireConverged } from "../fixed-effects.ts";
 import { headingOf, type ModelHeading } from "../heading.ts";
@@ -32,6 +34,7 @@ import {
 } from "./regression-tests.ts";
 import { type RowValues, rowValues } from "./residuals.ts";
 import { type Scatter, scatter, varies } from "./scatter.ts";
+import { checkSerial, type SerialCorrelation, serialStatistic, seriesOf } from "./serial.ts";
 import { checkRows, type Influence, outlierStatistic } from "./unusual-rows.ts";
 
 /** The options of `check`. */
@@ -51,6 +54,8 @@ export interface Checks extends ModelHeading {
   residualPlot: (Scatter & { fixedOnly: boolean }) | null;
   linearity: Linearity | null;
   equalVariance: EqualVariance | null;
+  /** Null where no series in time is known, and under `us` or `toep`. */
+  serialCorrelation: SerialCorrelation | null;
   /** Of the residuals; outside the linear models, of the quantile residuals. */
   normality: Normality;
   /** A family that suits a continuous outcome better, where the residuals are not normal. */
@@ -65,13 +70,14 @@ export interface Checks extends ModelHeading {
 }
 
 /** The statistics that are simulated for a model. A large value of each speaks against it, as does a small one of zeros. */
-function statisticsFor(checked: Model, seed: number): Statistics {
+function statisticsFor(checked: Model, seed: number, serial: ReturnType<typeof serialStatistic> | null): Statistics {
   const testW = shapiroWilk();
   return (model) => {
     const values = rowValues(model, seed);
     const found = new Map([["outlier", outlierStatistic(values)]]);
     if (checked.n <= MOST_TESTED) found.set("normality", -testW(values.normal()));
     if (isLinear(checked)) found.set("spread", spreadStatistic(model, values).statistic);
+    if (serial) found.set("serial", serial(model, values.pearson));
     if (hasFreeSpread(checked)) found.set("dispersion", pearsonChiSquare(values));
     if (hasThresholds(checked)) found.set("thresholds", thresholdStatistic(model, values));
     if (hasFreeZeros(checked)) {
@@ -89,17 +95,22 @@ function residualPlot(model: Model, { eta }: RowValues, standardised: Float64Arr
   return varies(eta) ? { ...scatter(eta, standardised), fixedOnly: false } : null;
 }
 
-/** Tests linearity, equal variance or dispersion, and normality, and finds the rows and clusters that stand out. */
+/** Tests linearity, equal variance or dispersion, serial correlation and normality, and finds the rows and clusters that stand out. */
 export function check(fitted: Model, options: CheckOptions = {}): Checks {
   checkOptions(options, { seed: is.seed });
   const { seed = 1 } = options;
   requireConverged(fitted);
   const model = onSingleRows(fitted, seed);
   const values = rowValues(model, seed);
-  const exact = isLinear(model) && model.random.length === 0;
+  const exact = isLinear(model) && !hasVarianceParameters(model.design);
+  const series = fitted.separation || model !== fitted ? null : seriesOf(model);
+  const serial = series && serialStatistic(series);
   const [ranks, simulation]: [Ranks, Simulation | null] = exact
     ? [() => null, null]
-    : simulateRanks(model, statisticsFor(model, seed), seed);
+    : simulateRanks(model, statisticsFor(model, seed, serial), seed);
+  const serialRank = (exact && serial ? simulateRanks(model, statisticsFor(model, seed, serial), seed)[0] : ranks)(
+    "serial",
+  );
   const ranked = <Result>(name: string, read: (rank: Rank) => Result): Result | null => {
     const rank = ranks(name);
     return rank && read(rank);
@@ -119,6 +130,8 @@ export function check(fitted: Model, options: CheckOptions = {}): Checks {
     residualPlot: residualPlot(model, values, standardised),
     linearity: fitted.separation ? null : checkLinearity(fitted),
     equalVariance: isLinear(model) ? checkEqualVariance(model, values, standardised, ranks("spread")) : null,
+    serialCorrelation:
+      series && serial && serialRank && checkSerial(model, series, serial(model, values.pearson), serialRank),
     normality: residualNormality,
     betterFamily: betterFamily(model, residualNormality),
     overdispersion: ranked("dispersion", (rank) => checkOverdispersion(model, values, rank)),

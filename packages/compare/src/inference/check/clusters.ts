@@ -1,11 +1,12 @@
 /** A mixed model's clusters: whether their effects look normal, and how far leaving one out moves the fixed effects. */
 
 import { solvePositive } from "@ockham/core-wasm";
+import { independentDesign } from "../../fit/independent-form.ts";
 import type { Model } from "../../fit/model.ts";
 import { rowsByCluster } from "../../formula/clusters.ts";
 import { placesAmong } from "../../formula/columns.ts";
 import type { Grouping } from "../../formula/design.ts";
-import { clusterLabels } from "../../formula/grouping.ts";
+import { clusterLabels, groupingsOf } from "../../formula/grouping.ts";
 import { withOnlyRows } from "../../formula/rows.ts";
 import { dot } from "../../sums.ts";
 import { AFFORDABLE_WORK } from "../likelihood.ts";
@@ -125,12 +126,12 @@ function leaveOut(model: Model, { codes }: Grouping, cluster: number): Omit<Infl
 /** A grouping with a row a cluster is covered by the check of the rows, and one of two clusters has none to spare. */
 export function checkClusters(model: Model, values: RowValues): ClusterInfluence[] {
   if (model.columns.length === 0 || model.separation) return [];
-  const byName = new Map(model.design.random.map(({ group }) => [group.name, group]));
+  const byName = new Map(groupingsOf(model.design).map((group) => [group.name, group]));
   const groupings = [...byName.values()].filter(({ count }) => count > 2 && count < model.n);
   return groupings.map((group) => {
     const labels = clusterLabels(group);
     const candidates = largestIndices(
-      firstOrderInfluence(model, group, values),
+      firstOrderInfluence({ ...model, design: independentDesign(model) }, group, values),
       refitsAllowed(model, groupings.length),
     );
     const refitted = candidates.map((cluster) => ({ label: labels[cluster], ...leaveOut(model, group, cluster) }));

@@ -1,12 +1,14 @@
 /** The checks that fit one more model: RESET for linearity, Koenker's test of equal variance, and proportional odds. */
+
 import { standardDeviation, withLinearModel } from "@ockham/core-wasm";
 import { chiSquareUpper } from "../../distributions/gamma.ts";
 import { distributionOf } from "../../fit/distribution.ts";
 import { fixedPart } from "../../fit/linear-predictor.ts";
 import type { Model } from "../../fit/model.ts";
-import { withColumns } from "../../formula/columns.ts";
+import { withColumns, withOnlyTerms } from "../../formula/columns.ts";
 import type { Design } from "../../formula/design.ts";
 import { isLinear } from "../../formula/family.ts";
+import { printTerm, termKey } from "../../formula/formula.ts";
 import { meanOf } from "../../sums.ts";
 import { satterthwaiteF } from "../fixed-effects.ts";
 import { fitIfPossible, refit, testNested } from "../refit.ts";
@@ -29,6 +31,8 @@ export interface EqualVariance {
   statistic: number;
   df: number;
   p: number;
+  /** The predictor that explains the squared residuals best, and is not yet in a sigma part; null if there is none. */
+  predictor: string | null;
   /** The root of each standardised residual's size, against the fitted value. */
   plot: Scatter;
 }
@@ -84,6 +88,27 @@ export function spreadStatistic({ design }: Model, { pearson }: RowValues): { st
   return explainedByPredictors(design, [pearson.map((residual) => residual * residual)]);
 }
 
+const MOST_TRIED = 30;
+
+function spreadPredictor(model: Model, values: RowValues): string | null {
+  const { design } = model;
+  const known = new Set(design.sigma?.terms.map(termKey));
+  const tried = design.terms.flatMap((term, place) =>
+    term.variables.length > 1 || known.has(termKey(term)) ? [] : place,
+  );
+  const [best] = tried
+    .slice(0, MOST_TRIED)
+    .map((place) => ({ place, ...spreadStatistic({ ...model, design: withOnlyTerms(design, [place]) }, values) }))
+    .filter(({ statistic }) => statistic > 0)
+    // Wilson and Hilferty's normal score ranks χ² of different df, where their p-values would all be 0.
+    .map(({ place, statistic, df }) => ({
+      place,
+      score: (Math.cbrt(statistic / df) - 1 + 2 / (9 * df)) * Math.sqrt(4.5 * df),
+    }))
+    .sort((a, b) => b.score - a.score);
+  return best ? printTerm(design.terms[best.place]) : null;
+}
+
 /** Null where there is no predictor that the variance could depend on. */
 export function checkEqualVariance(
   model: Model,
@@ -94,7 +119,8 @@ export function checkEqualVariance(
   const { statistic, df } = spreadStatistic(model, values);
   if (Number.isNaN(statistic)) return null;
   const sizes = standardised.map((residual) => Math.sqrt(Math.abs(residual)));
-  return { statistic, df, p: rank?.upper ?? chiSquareUpper(statistic, df), plot: scatter(values.eta, sizes) };
+  const p = rank?.upper ?? chiSquareUpper(statistic, df);
+  return { statistic, df, p, predictor: spreadPredictor(model, values), plot: scatter(values.eta, sizes) };
 }
 
 export const hasThresholds = ({ thresholds }: Model): boolean => (thresholds?.length ?? 0) > 1;

@@ -1,10 +1,13 @@
 /** The values for every row that the checks rest on. */
-import { type TermEffects, withRandom } from "@ockham/core-wasm";
+
+import { type TermEffects, withRandom, withResiduals } from "@ockham/core-wasm";
 import { normalQuantile } from "../../distributions/normal.ts";
 import { distributionOf } from "../../fit/distribution.ts";
 import { termEffects } from "../../fit/effects.ts";
+import { independentDesign } from "../../fit/independent-form.ts";
 import { linearPredictor } from "../../fit/linear-predictor.ts";
 import type { Model } from "../../fit/model.ts";
+import { residualParametersOf } from "../../fit/residual.ts";
 import { isLinear } from "../../formula/family.ts";
 import { observedOutcome } from "../../formula/outcome.ts";
 
@@ -32,9 +35,14 @@ const STEP = 1e-5;
 
 export const normalScoreOf = (share: number): number => normalQuantile(Math.min(1 - TINY, Math.max(TINY, share)));
 
-function linearValues({ design: { outcome, weights } }: Model, effects: TermEffects[], eta: Float64Array): RowValues {
-  const pearson = outcome.map((y, row) => (y - eta[row]) * (weights ? Math.sqrt(weights[row]) : 1));
-  return { effects, eta, pearson, weights: () => weights, normal: () => pearson, tails: null };
+/** Under a residual or sigma part the residuals are whitened, so that they too are independent and of one SD. */
+function linearValues(model: Model, effects: TermEffects[], eta: Float64Array): RowValues {
+  const { n, outcome, weights, residual } = model.design;
+  const plain = outcome.map((y, row) => (y - eta[row]) * (weights ? Math.sqrt(weights[row]) : 1));
+  const pearson = residual
+    ? withResiduals({ n, residual }, residualParametersOf(model), (known) => known.whiten(plain))
+    : plain;
+  return { effects, eta, pearson, weights: () => independentDesign(model).weights, normal: () => pearson, tails: null };
 }
 
 /** Dunn and Smyth's quantile residual is Φ⁻¹ of a uniform draw between P(Y < y) and P(Y ≤ y). */

@@ -1,6 +1,7 @@
 /** Rows that lie far from the model, or that pull it. In a mixed model the random effects are held at their modes. */
 
 import { tTwoSided } from "../../distributions/beta.ts";
+import { independentDesign } from "../../fit/independent-form.ts";
 import type { Model } from "../../fit/model.ts";
 import { rowNumberOf } from "../../formula/rows.ts";
 import { dot, sumOf } from "../../sums.ts";
@@ -67,7 +68,7 @@ export function checkRows(
 ): [Influence, Float64Array] {
   const { design, n } = model;
   const { pearson, tails } = values;
-  const leverage = leverages(design, values.weights());
+  const leverage = leverages(independentDesign(model), values.weights());
   const size = Math.round(sumOf(leverage));
   const variance = tails ? 1 : dot(pearson, pearson) / (n - size);
   const studentised = pearson.map((residual, row) =>

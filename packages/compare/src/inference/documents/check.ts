@@ -20,6 +20,7 @@ import {
   influenceFinding,
   linearityFinding,
   normalityFinding,
+  serialFindings,
   thresholdFindings,
 } from "./findings.ts";
 
@@ -62,7 +63,9 @@ function quantilePlot(id: string, caption: string, samples: (Normality & { panel
 function residualSections(checks: Checks): Section[] {
   const { residualPlot, equalVariance, normality, influence, mixed, n } = checks;
   const linear = isLinear(checks);
-  const residual = linear ? "Standardised residual" : "Quantile residual";
+  const residual = linear
+    ? `${checks.structuredResiduals ? "Whitened" : "Standardised"} residual`
+    : "Quantile residual";
   const shown = (residualPlot?.x.length ?? n) < 0.9 * n ? " (the dots are a sample that includes the extremes)" : "";
   const trend = `, with a line through the means of bins${shown}`;
   const fitted = checks.link === "identity" ? "Fitted value" : "Linear predictor";
@@ -100,6 +103,7 @@ function residualSections(checks: Checks): Section[] {
     linear
       ? { heading: "Equal variance", findings: [equalVarianceFinding(checks)], blocks: spread ? [spread] : [] }
       : { heading: "Dispersion and zeros", findings: dispersionFindings(checks), blocks: [] },
+    { heading: "Serial correlation", findings: serialFindings(checks), blocks: [] },
     { heading: "Thresholds", findings: thresholdFindings(checks), blocks: [] },
     {
       heading: linear ? "Normality" : "Quantile residuals",

@@ -12,7 +12,7 @@ import type { WaldTest } from "../wald.ts";
 function estimator(model: ModelHeading): string {
   const { mixed, reml, quadrature } = model;
   if (reml) return "restricted maximum likelihood (REML)";
-  if (isLinear(model) && !mixed) return "least squares (ML)";
+  if (isLinear(model) && !mixed && !model.structuredResiduals) return "least squares (ML)";
   const approximation = quadrature > 1 ? `adaptive quadrature on ${quadrature} nodes` : "Laplace approximation";
   return `maximum likelihood (ML${!isLinear(model) && mixed ? `, ${approximation}` : ""})`;
 }

@@ -56,18 +56,33 @@ export function linearityFinding(checks: Checks): Finding {
 
 export function equalVarianceFinding({ equalVariance, simulation }: Checks): Finding {
   if (!equalVariance) return clear("Equal variance is not tested, since there is nothing for the spread to depend on.");
-  const { statistic, df, p } = equalVariance;
+  const { statistic, df, p, predictor } = equalVariance;
   const result = simulation
     ? sentence`statistic = ${two(statistic)}, ${simulatedP(p)}`
     : apaChiSquare(statistic, df, p);
   const test = sentence`Koenker's Breusch-Pagan test, ${result}`;
   if (p >= ALPHA)
     return clear(sentence`There is no sign that the residuals' spread depends on the predictors (${test}).`);
-  const cure = sentence`Let it do so by ending the formula with ${{ code: "; sigma ~" }} and those predictors, or transform the outcome.`;
+  const cure = predictor
+    ? sentence`It depends most on ${predictor}: allow for that with the part ${{ code: `; sigma ~ ${predictor}` }}, or transform the outcome.`
+    : ["Add an interaction or a power to the sigma part, or transform the outcome."];
   return {
     concern: "equal variance",
     text: sentence`The residuals' spread depends on the predictors (${test}), so the standard errors may be off. ${cure}`,
   };
+}
+
+export function serialFindings({ serialCorrelation, structuredResiduals }: Checks): Finding[] {
+  if (!serialCorrelation) return [];
+  const { time, block, lag, correlation, expected, p, cure } = serialCorrelation;
+  const [observed, usual] = [correlation, expected].map((value) => formatNumber(value, "proportion"));
+  const test = sentence`${{ italic: "r" }} = ${observed}, where the model expects ${usual}; ${simulatedP(p)}`;
+  const rows = `residuals that are ${lag === 1 ? "next to each other" : "two rows apart"} in ${time} within ${block}`;
+  if (p >= ALPHA)
+    return [clear(sentence`There is no sign of a correlation that the model misses among ${rows} (${test}).`)];
+  const place = structuredResiduals ? ", in place of any residual part that it has" : "";
+  const text = sentence`The ${rows} are ${correlation > expected ? "more" : "less"} alike than the model allows (${test}), so the standard errors may be off. Add ${{ code: cure }} to the formula${place}.`;
+  return [{ concern: "serial correlation", text }];
 }
 
 /** `subject` is a plural that can start a sentence, and `cure` follows a departure. */

@@ -12,6 +12,7 @@ import { explainedBlocks } from "./explained.ts";
 import { familyBlocks } from "./family.ts";
 import { fittedLinesPlot } from "./fitted-lines.ts";
 import { effectPlots, varianceBlocks } from "./random-effects.ts";
+import { residualBlocks } from "./residuals.ts";
 
 function coefficientTable(summary: Summary): Block {
   const linear = isLinear(summary);
@@ -110,6 +111,7 @@ export function summaryBlocks(summary: Summary): Block[] {
     ...familyBlocks(summary),
     ...coefficientPlot(summary),
     ...varianceBlocks(summary),
+    ...residualBlocks(summary),
     ...explainedBlocks(summary),
     ...devianceParagraph(summary),
   ];

@@ -86,7 +86,8 @@ function writeProfiles(
     const profiles = profileIntervals(model, 1 - alpha, 3 * AFFORDABLE_WORK);
     for (const quantity of quantities) {
       const [se, pTruth] = [quantity.se as number, quantity.pTruth as number];
-      const { lower, upper } = intervalOf(quantity, profiles) ?? { lower: Number.NaN, upper: Number.NaN };
+      const interval = intervalOf(quantity, profiles);
+      const [lower, upper] = [interval?.lower ?? Number.NaN, interval?.upper ?? Number.NaN];
       const truth = record[targets[m][quantity.index]?.place ?? -1];
       if (a === 0) record[se] = (upper - lower) / (2 * normalQuantile(1 - alpha / 2));
       if (lower <= truth && truth <= upper && !Number.isNaN(record[quantity.estimate]))

@@ -36,7 +36,7 @@ function drawSeries({ type, dashed }: PlacedMark, points: Placed[], count: numbe
     }
     case "segment": {
       const ends = { x1: "x", y1: "y", x2: (p: Placed) => p.x2 ?? p.x, y2: (p: Placed) => p.y2 ?? p.y };
-      const weight = points.length > 60 ? { strokeWidth: 0.8, strokeOpacity: 0.35 } : { strokeWidth: 1.5 };
+      const weight = points.length > 40 ? { strokeWidth: 1, strokeOpacity: 0.45 } : { strokeWidth: 1.5 };
       return Plot.link(points, { ...ends, ...weight, stroke: color, strokeDasharray });
     }
     case "band":

@@ -20,7 +20,7 @@ const FONT_SIZE = 12;
 const CHARACTER_WIDTH = 6.8;
 const ROW_HEIGHT = 22;
 const MOST_CATEGORY_LABELS = 40;
-const MOST_LINES = 3;
+const MOST_LINES = 6;
 const NARROWEST_PANEL = 220;
 
 /** A label cut to `characters`, from the middle, since names that are long tend to differ at their ends. */
@@ -31,7 +31,7 @@ function shorten(label: string, characters: number): string {
   return `${letters.slice(0, half).join("")}…${letters.slice(-half).join("")}`;
 }
 
-/** A label broken at its spaces into at most three lines of `characters`. What still does not fit is cut. */
+/** A label broken at its spaces into at most six lines of `characters`. What still does not fit is cut. */
 function wrap(label: string, characters: number): string {
   const lines: string[] = [];
   for (const word of printable(label).split(" ")) {
@@ -203,7 +203,7 @@ export async function drawPlot(plot: PlotBlock, options: PlotOptions = {}): Prom
     options.signal?.throwIfAborted();
     const row = panels.slice(first, first + columns).map((panel, j) => {
       // An axis's name stands once, at the edge of the grid.
-      const x = first + columns >= panels.length ? plot.x : { ...plot.x, label: "" };
+      const x = first + j + columns >= panels.length ? plot.x : { ...plot.x, label: "" };
       return drawPanel({ ...plot, x }, panel, all, panelWidth, { ...options, namesY: j === 0 });
     });
     height = Math.ceil(Math.max(...row.map((part, j) => append(part, j * panelWidth, height))));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fit, summarize } from "../../src/index.ts";
+import { fit, summarize, summaryDocument } from "../../src/index.ts";
 import { expectClose, reading, reference } from "./reference.ts";
 
 const { data } = reference;
@@ -85,4 +85,12 @@ test("a cluster's fitted line has its own slope, and the dashed one the fixed sl
     expectClose(slope(line.average), model.coefficients[3].estimate, 1e-9);
     expectClose(slope(line.own) - slope(line.average), modes[levels.indexOf(label)][1], 1e-7);
   }
+});
+
+test("at a few occasions, one group's dots do not hide another's", () => {
+  const { blocks } = summaryDocument(summarize(fit(data, "y ~ b * w"), { effects: true }));
+  const dots = blocks.find(({ id }) => id === "fitted-lines").marks[0].points;
+  const sides = (series) =>
+    new Set(dots.filter((dot) => dot.series === series).map(({ x }) => Math.sign(x - Math.round(x))));
+  expect([...sides("b1"), ...sides("b2")]).toEqual([-1, 1]);
 });

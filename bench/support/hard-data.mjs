@@ -66,7 +66,7 @@ export const KINDS = {
 
 const skewed = ({ normal }) => rounded(Math.exp(1.2 * normal()));
 
-/** Kinds that had no part in the design of the search. */
+/** Kinds that the seeds from `MORE_KINDS_SEED` on have as well. */
 const OTHER_KINDS = {
   "equal clusters, a skewed slope": (random) => {
     const data = clustered(new Array(6 + random.below(20)).fill(3 + random.below(6)), random);
@@ -92,11 +92,12 @@ const OTHER_KINDS = {
   },
 };
 
-/** The search's screen for other peaks was tuned on the seeds below this, which have only the first six kinds. */
-export const FIRST_FRESH_SEED = 1_000_000;
+const MORE_KINDS_SEED = 1_000_000;
+/** The search's screen for other peaks was tuned on seeds below this. Raise it past any that is used to tune it again. */
+export const FIRST_FRESH_SEED = 3_000_000;
 
 export function hardCase(seed) {
-  const kinds = Object.entries(seed < FIRST_FRESH_SEED ? KINDS : { ...KINDS, ...OTHER_KINDS });
+  const kinds = Object.entries(seed < MORE_KINDS_SEED ? KINDS : { ...KINDS, ...OTHER_KINDS });
   const [kind, make] = kinds[seed % kinds.length];
   const random = draws(seed);
   return { seed, kind, reml: random.below(3) === 0, ...make(random) };

@@ -2,6 +2,7 @@
 import { SerialCorrelation } from "../covariance/correlation";
 import { Matrix } from "../linalg/matrix";
 import { Indices, Vector } from "../linalg/vector";
+import { dot, sum } from "../linalg/vector-math";
 import { Parameter } from "../optimize/objective";
 import { Point } from "../optimize/point";
 
@@ -45,7 +46,9 @@ export class Placement {
     this.size = size;
     this.toWhitened = Matrix.zeros(size, size);
     this.toOriginal = Matrix.identity(size);
-    this.imbalance = imbalanceOf(clusterSizes, term.codes.length);
+    const sizes = Vector.uninitialized(clusterSizes.length);
+    for (let level = 0; level < sizes.length; level++) sizes[level] = clusterSizes[level];
+    this.imbalance = imbalanceOf(sizes);
   }
 }
 
@@ -138,9 +141,8 @@ export class Factor {
 }
 
 /** The squared coefficient of variation of the clusters' sizes, counted for more where there are few. */
-function imbalanceOf(sizes: Indices, rows: f64): f64 {
-  let squares = 0.0;
-  for (let level = 0; level < sizes.length; level++) squares += <f64>sizes[level] * sizes[level];
+export function imbalanceOf(sizes: Vector): f64 {
+  const total = sum(sizes);
   const few = FEW_CLUSTERS / sizes.length;
-  return ((squares * sizes.length) / (rows * rows) - 1) * (1 + few * few);
+  return ((dot(sizes, sizes) * sizes.length) / (total * total) - 1) * (1 + few * few);
 }

@@ -15,7 +15,7 @@ import { Crossing, Solver } from "./crossing";
 import { Factor, Placement, RandomTerm } from "./factor";
 import { Nesting } from "./nesting";
 import { Stage } from "./stage";
-import { leastSpread, whiten } from "./whiten";
+import { leastSpread, weighImbalance, whiten } from "./whiten";
 
 /** With more columns in the chain than this, it is quicker to sort the rows than to add each to its cluster's sums. */
 const MOST_UNSORTED_COLUMNS = 4;
@@ -221,6 +221,7 @@ export class Structure {
         this.collinearTerm = placement.index;
         return;
       }
+      weighImbalance(placement, columns, order, this.weights);
       const copyOfLevel = placement.copyOfLevel;
       const copies = copyOfLevel ? copyOfLevel.picked(sortedCodes(placement.term.codes, order)) : null;
       for (let copy = 0; copy < placement.copies; copy++) {

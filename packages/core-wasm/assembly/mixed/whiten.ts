@@ -2,13 +2,16 @@
 import { BlockMatrix } from "../linalg/block-matrix";
 import { symmetricEigen } from "../linalg/eigen";
 import { Matrix } from "../linalg/matrix";
-import { RowOrder, sortRows } from "../linalg/row-order";
+import { RowOrder, sortedCodes, sortRows } from "../linalg/row-order";
 import { Vector } from "../linalg/vector";
-import { addScaled, dot, scale, weighted } from "../linalg/vector-math";
-import { Placement } from "./factor";
+import { addScaled, dot, multiplyElements, scale, scatterAdd, weighted } from "../linalg/vector-math";
+import { imbalanceOf, Placement } from "./factor";
 
 /** A column of which less than this share of the sum of squares is new adds nothing to its term. */
 const COLLINEAR = 1e-25;
+/** An imbalance below this is what chance gives any covariate. Among more clusters than that, no few can dominate. */
+const CHANCE_IMBALANCE = 1.0;
+const MANY_CLUSTERS = 256;
 
 /**
  * Modified Gram-Schmidt. Returns the new columns in the given order of rows, which the weights must have too, and
@@ -43,6 +46,34 @@ export function whiten(placement: Placement, order: RowOrder | null, weights: Ve
     placement.toWhitened.set(j, j, size);
   }
   return columns;
+}
+
+/**
+ * A cluster tells of an effect in proportion to its Σ wz², so a skewed covariate or uneven weights let a few of some
+ * equal clusters dominate, as their size would. Raises the term's imbalance to that of its whitened columns.
+ */
+export function weighImbalance(
+  placement: Placement,
+  columns: Vector[],
+  order: RowOrder | null,
+  weights: Vector | null,
+): void {
+  if (placement.term.levels > MANY_CLUSTERS) return;
+  const mark = Arena.mark();
+  for (let j = 0; j < columns.length; j++) {
+    // An intercept needs no scaling, and its sums are the clusters' sizes.
+    if (!weights && placement.toWhitened.at(j, j) === 1) continue;
+    const squares = multiplyElements(
+      Vector.uninitialized(columns[j].length),
+      weighted(columns[j], weights),
+      columns[j],
+    );
+    const sums = Vector.zeros(placement.term.levels);
+    scatterAdd(squares, sortedCodes(placement.term.codes, order), sums);
+    const imbalance = imbalanceOf(sums);
+    if (imbalance > CHANCE_IMBALANCE) placement.imbalance = max(placement.imbalance, imbalance);
+    Arena.release(mark);
+  }
 }
 
 /** The least eigenvalue of the mean products of some whitened columns. */

@@ -134,3 +134,11 @@ test("a power that no size reaches is refused", async () => {
   const study = { ...regression, solve: { field: "design.units.person", max: 50 } };
   await expect(simulate(study, one)).rejects.toMatchObject({ code: "power-not-reached", path: ["solve", "power"] });
 });
+
+test("after selection, a test has a rate only if every model with the effect has that test", async () => {
+  const truth = { ...regression.truth, family: "lognormal" };
+  const study = { ...regression, truth, replicates: 5, models: ["y ~ arm", "y ~ arm"], family: ["lognormal", "gamma"] };
+  const [{ satterthwaite, power, models }] = (await simulate(study, one)).conditions;
+  expect(models.map(({ decidedBy }) => decidedBy)).toEqual(["satterthwaite", "effect"]);
+  expect([satterthwaite, typeof power.aic.rate]).toEqual([null, "number"]);
+});

@@ -1,5 +1,6 @@
 /** Lays out the fits of a replicate for the kernel, and their places in its record. */
 import {
+  type Clusters,
   columnSpan,
   type FitLink,
   type FitStep,
@@ -22,11 +23,18 @@ export const [ROWS, TRUE_RANDOM_VARIANCE, MEAN_OUTCOME] = [0, 1, 2];
 export const TESTED = -2;
 
 /**
- * With many clusters, REML moves an estimate by a small share of its standard error, and widens its interval. So a true
+ * With many clusters of similar sizes, REML moves an estimate by a small share of its standard error, and widens its interval. So a true
  * value that lies within this share of the ML fit's z interval is inside REML's t interval, without that fit.
  */
 const NEAR = 0.75;
 const MANY_CLUSTERS = 20;
+const LARGEST_OVER_MEAN = 2;
+
+function isEven({ codes, count }: Clusters): boolean {
+  const sizes = new Int32Array(count);
+  for (const code of codes) sizes[code]++;
+  return sizes.every((size) => size * count <= LARGEST_OVER_MEAN * codes.length);
+}
 
 /** What a design's fits have in common, whatever the outcome. */
 export interface FittedShape {
@@ -145,7 +153,7 @@ export class ProgramBuilder {
   private hasManyClusters(design: number): boolean {
     const { random, residual } = this.designs[design];
     const least = Math.max(MANY_CLUSTERS, 4 * this.shapes[design].columns.length);
-    return !residual && random.every(({ group }) => group.count >= least);
+    return !residual && random.every(({ group }) => group.count >= least && isEven(group));
   }
 
   private fit(design: number, reml: boolean, leader: FitStep["leader"] = null): number {

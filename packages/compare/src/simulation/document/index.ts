@@ -31,12 +31,12 @@ function overview(simulation: Simulation): Span[] {
       quadrature && (quadrature > 1 ? `adaptive quadrature with ${quadrature} nodes` : "the Laplace approximation"),
   );
   const terms = distinct(({ term }) => term);
-  const [{ name }] = shownEffectTests(simulation);
+  const [{ key, name }] = shownEffectTests(simulation);
   return [
     `${opening} Models were compared by ${estimator}, and tested at alpha = ${formatList(distinct(({ alpha }) => alpha))}.`,
     ...(rules.length > 0 ? [` Random effects were integrated out by ${formatList(rules)}.`] : []),
     ...(terms.length > 0
-      ? sentence` The ${terms.length > 1 ? "effects are" : "effect is"} ${{ code: terms.join(", ") }}, decided by ${name}.`
+      ? sentence` The ${terms.length > 1 ? "effects are" : "effect is"} ${{ code: terms.join(", ") }}, decided by ${key === "power" ? "the test that compare takes for each model" : name}.`
       : []),
   ];
 }

@@ -176,7 +176,8 @@ export class Measures {
     const deciding = [...new Set(tests.flatMap((test) => test?.deciding ?? []))].join();
     return byEffectTest((method) => {
       const places = tests.map((test) => test?.p[method ?? test.deciding] ?? -1);
-      if (places.every((place) => place < 0)) return null;
+      // A chosen model that has the effect but not this test would pass for one that does not reject.
+      if (deciding === "" || tests.some((test, m) => test && places[m] < 0)) return null;
       return this.byRule((rule, choose) =>
         this.rate(`effect ${view.effect} ${rule} ${method ?? deciding}`, (record) => {
           const chosen = choose(record);

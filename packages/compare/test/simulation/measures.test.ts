@@ -61,11 +61,12 @@ test("REML's criteria across fixed effects are given on request, while the test 
 
 test("further criteria and any pairs are compare's", async () => {
   const models = ["y ~ 1", "y ~ x", "y ~ x + (1 | g)"];
-  const criteria = ["hqic", "bic-clusters", "cv"];
+  const criteria = ["hqic", "bic-clusters", "cv", "conditional-aic"];
   const { plan, rows, result } = await runWithRows(slopeStudy({ replicates: 1, models, criteria, pairs: "all" }));
   const { data } = replicateData(plan);
   for (const [m, model] of compare(data, models, { criteria }).models.entries()) {
-    for (const field of ["hqic", "bicClusters", "cv"]) expect(rows[m][field]).toBeCloseTo(model[field], 4);
+    for (const field of ["hqic", "bicClusters", "cv", "conditionalAic"])
+      expect(rows[m][field]).toBeCloseTo(model[field], 4);
   }
   expect(result.conditions[0].tests.map((pair) => pair.models.join())).toEqual(["0,1", "0,2", "1,2"]);
   expect(rows[2]["chisq:M1"]).toBeCloseTo(compare(data, [models[0], models[2]]).tests[0].chisq, 5);
@@ -141,4 +142,20 @@ test("after selection, a test has a rate only if every model with the effect has
   const [{ satterthwaite, power, models }] = (await simulate(study, one)).conditions;
   expect(models.map(({ decidedBy }) => decidedBy)).toEqual(["satterthwaite", "effect"]);
   expect([satterthwaite, typeof power.aic.rate]).toEqual([null, "number"]);
+});
+
+test("in a balanced design, the ICC's profile interval covers where the F ratio says that it does", async () => {
+  const study = trialStudy(6, {
+    replicates: 25,
+    reml: true,
+    alpha: 0.4,
+    intervals: "profile",
+    truth: { random: [{ sd: 9 }] },
+  });
+  const { rows, result } = await runWithRows(study);
+  const covered = rows.map(({ "estimate:(icc)": icc }) => {
+    const ratio = (1 + (4 * icc) / (1 - icc)) / (1 + 4 * 81);
+    return 22 * Math.log((4 * ratio + 18) / 22) - 4 * Math.log(ratio) < 0.7083263;
+  });
+  expect(result.conditions[0].models[0].icc.coverage.rate).toBe(mean(covered));
 });

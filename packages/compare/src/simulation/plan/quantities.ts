@@ -47,6 +47,12 @@ export function hasWaldInterval({ kind }: Parameter): boolean {
   return kind === "fixed" || kind === "threshold" || kind === "zero";
 }
 
+/** Such a model's ICC is its one variance parameter in another form. */
+function hasOnlyAnIntercept(design: Design): boolean {
+  const columns = design.random.flatMap((term) => term.columns);
+  return isLinear(design) && !design.residual && columns.length === 1 && columns[0] === null;
+}
+
 export function quantitiesOf(
   builder: ProgramBuilder,
   m: number,
@@ -66,7 +72,10 @@ export function quantitiesOf(
       return { ...common, raw, estimate: builder.reserve(), ...interval(isProfiled) };
     }
     if (!("place" in parameter)) {
-      if (parameter.kind === "icc") return { ...common, raw: places.randomVariance, estimate: builder.reserve() };
+      if (parameter.kind === "icc") {
+        const pTruth = isProfiled && hasOnlyAnIntercept(design) ? builder.reserve() : null;
+        return { ...common, raw: places.randomVariance, estimate: builder.reserve(), pTruth };
+      }
       return { ...common, raw: places.sigma, estimate: places.sigma, ...interval(isProfiled) };
     }
     const j = parameter.kind === "fixed" ? columns.indexOf(parameter.place) : columns.length + parameter.place;

@@ -1,5 +1,5 @@
 /** The results for which a replicate is fitted again by the library, exactly as a user's data would be. */
-import { OckhamError } from "@ockham/core-wasm";
+import { OckhamError, withLinearModel } from "@ockham/core-wasm";
 import { addedEffectsF } from "../../comparison/added-effects.ts";
 import { criterionTable, criterionValue, sampleOf } from "../../comparison/criteria.ts";
 import { normalQuantile } from "../../distributions/normal.ts";
@@ -10,6 +10,7 @@ import { needsQuadrature } from "../../fit/quadrature.ts";
 import { bootstrapJob, countExceedances } from "../../inference/bootstrap/bootstrap.ts";
 import { combinationsOf, readable } from "../../inference/fixed-effects.ts";
 import { AFFORDABLE_WORK } from "../../inference/likelihood.ts";
+import { likelihoodRatio } from "../../inference/likelihood-ratio.ts";
 import { stack } from "../../inference/matrix.ts";
 import { type Interval, type Profiles, profileIntervals } from "../../inference/profile.ts";
 import { streams } from "../design/streams.ts";
@@ -68,8 +69,13 @@ export function writeRefits(
       if (value === null) return false;
       record[model.criteria[c]] = value;
     }
-    const profiled = model.quantities.all.filter((quantity) => quantity.pTruth !== null && !hasWaldInterval(quantity));
+    const profiled = model.quantities.all.filter((quantity) => quantity.se !== null && !hasWaldInterval(quantity));
     if (profiled.length > 0) writeProfiles(job, m, profiled, fitOf(m, model.intervalsByReml), record);
+    const { icc, iccBasis } = model.quantities;
+    const target = icc && job.targets[m][icc.index];
+    if (target && iccBasis && icc.pTruth !== null) {
+      record[icc.pTruth] = pOfIcc(fitOf(m, model.intervalsByReml), record[target.place], iccBasis.scale);
+    }
   }
   return true;
 }
@@ -94,6 +100,14 @@ function writeProfiles(
         record[pTruth] = Math.max(record[pTruth], alpha);
     }
   }
+}
+
+/** A profile interval holds the values that the likelihood ratio does not reject. `scale` is that of the residual variance. */
+function pOfIcc({ design, reml, whitenedCovariances }: Model, icc: number, scale: number): number {
+  return withLinearModel(design, reml, (handle) => {
+    const whitened = (scale * icc) / (1 - icc) / handle.termTransform(0)[0] ** 2;
+    return likelihoodRatio(handle.evaluate([whitened]) - handle.evaluate(whitenedCovariances), 1, 0).p as number;
+  });
 }
 
 function intervalOf(quantity: Quantity, { terms, sigma, residual }: Profiles): Interval | null | undefined {

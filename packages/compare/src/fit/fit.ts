@@ -43,18 +43,20 @@ export const fitOptionRules: OptionRules<FitOptions> = {
   quadrature: is.number,
 };
 
+const allRules = { ...fitOptionRules, cluster: is.column, series: is.text };
+
 /**
  * Fits a formula such as `y ~ x + (1 + x | g)` to the rows that are complete for it. The call is synchronous and
  * leaves nothing to free. The model refers to the data's arrays, so do not change them while you use it.
  */
 export function fit(data: Data, formula: string, options: FitOptions & ClusterOption & SeriesOption = {}): Model {
-  checkOptions(options, { ...fitOptionRules, cluster: is.column, series: is.text });
+  checkOptions(options, allRules);
   const table = toTable(data);
   const cluster = options.cluster === undefined ? [] : [table.column(options.cluster).name];
   const alsoColumns = [...cluster, ...(options.series === undefined ? [] : seriesColumns(options.series))];
   const [design] = buildDesigns(table, [formula], { family: options.family, weights: options.weights, alsoColumns });
   const reml = options.reml ?? (isLinear(design) && hasVarianceParameters(design));
-  const model = fitDesign(design, { ...options, reml });
+  const model = fitDesign(design, { reml, quadrature: options.quadrature });
   if (cluster.length > 0) [model.cluster] = cluster;
   if (options.series !== undefined) model.series = options.series;
   return model;

@@ -4,7 +4,7 @@ import { OckhamError } from "@ockham/core-wasm";
 import type { Note } from "../notes.ts";
 import { type Data, toTable, type Use } from "../table/table.ts";
 import { counted } from "../wording.ts";
-import type { TermList, Variable } from "./algebra.ts";
+import type { Term, TermList, Variable } from "./algebra.ts";
 import { numbersOf } from "./arithmetic.ts";
 import { blockCount, codeTerms, columnCount, layOutTerms, requireRoom, tooManyColumns } from "./coding.ts";
 import type { Design, PartDesign } from "./design.ts";
@@ -129,16 +129,16 @@ function buildDesign(
 
 function useOf(formulas: Formula[], frame: Frame, isWeighted: boolean): Use {
   const { table, n } = frame;
-  const groups = formulas.flatMap(({ random, residual }) => [
-    ...random.map(({ group }) => group),
-    ...(residual?.block.variables.length ? [residual.block] : []),
-  ]);
-  const alone = formulas.flatMap(({ terms }) =>
-    terms.flatMap(({ variables }) => (variables.length === 1 ? variables : [])),
-  );
+  const groups: Term[] = [];
+  const predictors: string[] = [];
+  for (const { terms, random, residual } of formulas) {
+    for (const { group } of random) groups.push(group);
+    if (residual?.block.variables.length) groups.push(residual.block);
+    for (const { variables } of terms) if (variables.length === 1) predictors.push(variables[0].label);
+  }
   return {
     groupings: groups.map((group) => columnsOf(expressionsOf([group])).map((name) => table.column(name))),
-    predictors: alone.map(({ label }) => label),
+    predictors,
     isWeighted,
     hasLastRow: n > 0 && frame.tableRow(n - 1) === table.rowCount - 1,
   };

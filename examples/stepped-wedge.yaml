@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../docs/study.schema.json
 # A stepped wedge: 12 clinics start the treatment in four waves over five periods, with new patients in each period. A
-# clinic's level drifts from period to period, which the usual model (Hussey and Hughes 2007) leaves out.
+# clinic's level drifts from period to period, which the usual model leaves out.
 # All data are simulated.
 version: 2
 title: A stepped wedge with drifting clinics

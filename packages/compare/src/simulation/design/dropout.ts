@@ -1,4 +1,4 @@
-/** Dropout for good, whose log odds at a visit are linear in the last outcome and the unseen one (Diggle and Kenward 1994). */
+/** Dropout for good, whose log odds at a visit are linear in the last outcome and the unseen one. */
 import { asNumbers } from "../../table/column.ts";
 import { asClusters } from "../../table/levels.ts";
 import type { Table } from "../../table/table.ts";

@@ -5,7 +5,6 @@ import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
 import { designBuilder } from "../formula/build-designs.ts";
 import type { Design } from "../formula/design.ts";
 import { quoteName } from "../formula/expression.ts";
-import { isLinear } from "../formula/family.ts";
 import { formulaColumns } from "../formula/formula.ts";
 import { varianceShares } from "../inference/explained.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
@@ -134,7 +133,7 @@ export function build(data: Data, options: BuildOptions): Build {
   const table = toTable(data);
   const groups = options.cluster ? groupingsOf(options.cluster, table) : [];
   const designOf = designBuilder(table, [widestFormula(options, groups)], options).another;
-  const search = (quadrature?: number) => climb(designOf, groups, { ...options, quadrature });
+  const search = (quadrature?: number) => climb(designOf, groups, options, quadrature);
   // A first search shows which models are tried, and so which one rule of quadrature serves them all.
   const first = search(options.quadrature);
   const { estimator, models } = first.candidates;
@@ -143,12 +142,12 @@ export function build(data: Data, options: BuildOptions): Build {
   return (alike ? first : search(estimator.quadrature)).report();
 }
 
-function climb(designOf: (formula: string) => Design, groups: string[], options: BuildOptions) {
+function climb(designOf: (formula: string) => Design, groups: string[], options: BuildOptions, quadrature?: number) {
   const { alpha = 0.05 } = options;
   let current: Sketch & { place: number } = { place: 0, fixed: [], slopes: groups.map(() => []) };
   const empty = designOf(formulaOf(options, groups, current));
   const { levels, notes } = sortPredictors(options, empty);
-  const candidates = new Candidates({ reml: false, quadrature: options.quadrature });
+  const candidates = new Candidates({ reml: false, quadrature });
   const { models } = candidates;
   models.push(candidates.fit(empty));
   candidates.requireConverged(0);
@@ -203,9 +202,7 @@ function reportOn(candidates: Candidates, place: number, steps: BuildStep[], opt
   const heading = comparisonHeading(candidates);
   const { design } = models[place];
   const selected = summarize(candidates.forReport(place, design, false), { profile: false });
-  // Outside linear models there is no other estimator, and no profile.
-  const details =
-    isLinear(design) || options.details === false ? detailsOf(candidates, place, design, options) : selected;
+  const details = detailsOf(candidates, place, design, options);
   const icc = varianceShares(models[0]).icc.adjusted;
   const variances = models[0].random.map(({ sd }) => sd[0] ** 2);
   return {

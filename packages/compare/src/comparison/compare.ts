@@ -1,13 +1,16 @@
 /** Compares models, given as formulas on one table or as earlier fits. */
 
-import { OckhamError } from "@ockham/core-wasm";
+import { mostChosenNodes, OckhamError } from "@ockham/core-wasm";
 import { observationCount, standardCriteria } from "../fit/criteria.ts";
 import { type FitOptions, fitOptionRules } from "../fit/fit.ts";
+import { fitDesign } from "../fit/fit-design.ts";
 import type { Model } from "../fit/model.ts";
+import { needsQuadrature } from "../fit/quadrature.ts";
 import { buildDesigns } from "../formula/build-designs.ts";
 import type { Design } from "../formula/design.ts";
 import { type FamilyChoice, isLinear } from "../formula/family.ts";
 import { hasVarianceParameters } from "../formula/residual.ts";
+import { fitIfPossible } from "../inference/refit.ts";
 import { type Summary, summarize } from "../inference/summary.ts";
 import type { Note } from "../notes.ts";
 import { checkOptions, invalidOption, is, type OptionRules } from "../options.ts";
@@ -26,6 +29,7 @@ import {
   bestOf,
   comparedModels,
   comparisonHeading,
+  estimatesOf,
   gatheredNotes,
   missingCriterionNotes,
   testNotes,
@@ -187,11 +191,11 @@ export function conclude({ candidates, designs, tests, pairs, alpha, options, no
   const best = bestOf(models, choiceOfTests(pairs), heading.observations);
   const places = [...models.keys()];
   const details = detailsOf(candidates, best.overall, designs[best.overall], options);
-  const summaries = (table ? places : []).map((place) =>
-    summarize(candidates.forReport(place, designs[place], heading.reml), { profile }),
-  );
-  for (const [place, { coefficients }] of summaries.entries())
-    models[place].coefficients = coefficients.map(({ name, estimate, se }) => ({ name, estimate, se }));
+  const summaries = (table ? places : []).map((place) => {
+    const model = candidates.forReport(place, designs[place], heading.reml);
+    Object.assign(models[place], estimatesOf(model, true));
+    return summarize(model, { profile, explained: false });
+  });
   return {
     ...heading,
     alpha,
@@ -212,16 +216,20 @@ export function conclude({ candidates, designs, tests, pairs, alpha, options, no
   };
 }
 
-/** The summary of one candidate: by REML if it is a Gaussian mixed model, unless ML is asked for. */
+/** The summary of one candidate as `fit` gives it: by REML or by the quadrature that it needs, unless the options say otherwise. */
 export function detailsOf(
   candidates: Candidates,
   place: number,
   design: Design,
   options: CompareOptions,
 ): Summary | null {
-  const { reml, details = true, profile = false } = options;
+  const { reml, quadrature, details = true, profile = false } = options;
   if (!details) return null;
-  return summarize(candidates.forReport(place, design, reml ?? (isLinear(design) && hasVarianceParameters(design))), {
-    profile,
-  });
+  const model = candidates.forReport(place, design, reml ?? (isLinear(design) && hasVarianceParameters(design)));
+  // The comparison's one rule is coarse where some other model is beyond the reach of a finer one.
+  const isCapped = ({ design }: Model) => needsQuadrature(design) && mostChosenNodes(design) <= model.quadrature;
+  const coarse =
+    quadrature === undefined && needsQuadrature(design) && !isCapped(model) && candidates.models.some(isCapped);
+  const own = coarse ? fitIfPossible(() => fitDesign(design, { reml: false })) : null;
+  return summarize(own && own.quadrature > model.quadrature ? own : model, { profile });
 }

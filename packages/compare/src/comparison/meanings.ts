@@ -10,14 +10,22 @@ export interface CoefficientMeaning {
   /** Null for a covariate. */
   level: string | null;
   reference: string | null;
-  /** The variables that it interacts with, and where each is held. Null stands for a mean over levels. */
-  at: { variable: string; value: string | null }[];
+  /** The variables that it interacts with, and where each is held. Null stands for a mean over levels, and `outside` marks a value beyond the data. */
+  at: { variable: string; value: string | null; outside: boolean }[];
 }
 
 const heldAt = ({ levels, coding }: CodedVariable): string | null => (levels ? (coding ? null : levels[0]) : "0");
 
+/** Whether a covariate's own column lies wholly on one side of zero. */
+function missesZero({ levels, label }: CodedVariable, { fixed }: Design): boolean {
+  const place = levels ? -1 : fixed.names.indexOf(label);
+  const values = fixed.blocks.find(({ column }) => column === place)?.values;
+  return Boolean(values && (values.every((value) => value > 0) || values.every((value) => value < 0)));
+}
+
 /** Interactions, polynomials, covariates that stand in several terms and sum contrasts have no such reading, and are left out. */
-export function meaningsOf({ terms, fixed }: Design): CoefficientMeaning[] {
+export function meaningsOf(design: Design): CoefficientMeaning[] {
+  const { terms, fixed } = design;
   const readers = (variable: CodedVariable) => columnsOf([variable.expression]);
   return terms.flatMap((term): CoefficientMeaning[] => {
     const [own, ...others] = term.variables;
@@ -29,10 +37,12 @@ export function meaningsOf({ terms, fixed }: Design): CoefficientMeaning[] {
     if (terms.some(({ variables }) => variables.some(movesToo))) return [];
     const partners = terms.filter((outer) => isMarginOf(term, outer)).flatMap(({ variables }) => variables);
     if (partners.some((partner) => (partner.levels ? !partner.contrasts : partner.width > 1))) return [];
-    const held = new Map(
-      partners.filter(({ text }) => text !== own.text).map((partner) => [partner.label, heldAt(partner)]),
-    );
-    const at = Array.from(held, ([name, value]) => ({ variable: name, value }));
+    const held = new Map(partners.filter(({ text }) => text !== own.text).map((partner) => [partner.label, partner]));
+    const at = Array.from(held, ([name, partner]) => ({
+      variable: name,
+      value: heldAt(partner),
+      outside: missesZero(partner, design),
+    }));
     return fixed.names.slice(term.start, term.start + term.count).map((name, column) => ({
       name,
       variable,

@@ -1,5 +1,6 @@
 /** What a comparison returns. It is plain data, and refers to each model by its place in `models`, from 0. */
 import type { Criteria, VarianceComponent } from "../fit/model.ts";
+import type { ResidualComponent } from "../fit/residual.ts";
 import type { FamilyFields } from "../formula/family.ts";
 import type { BootstrapTest } from "../inference/bootstrap/bootstrap.ts";
 import type { SumsOfSquares } from "../inference/explained.ts";
@@ -14,6 +15,12 @@ import type { Vuong } from "./vuong.ts";
 
 /** The criteria that were asked for beyond the standard ones, each with its Δ and its weight. */
 type FurtherCriteria = { [Field in `${FurtherField}${"" | "Delta" | "Weight"}`]?: number | null };
+
+interface Estimate {
+  name: string;
+  estimate: number;
+  se: number | null;
+}
 
 /** One model among the others. A linear regression also has its sums of squares. */
 export interface ModelSupport extends FamilyFields, Criteria, FurtherCriteria, Partial<SumsOfSquares> {
@@ -37,9 +44,15 @@ export interface ModelSupport extends FamilyFields, Criteria, FurtherCriteria, P
   bicWeight: number;
   caicWeight: number;
   /** As it was compared. A generalised mixed model's standard errors are worked out only for the option `table`. */
-  coefficients: { name: string; estimate: number; se: number | null }[];
+  coefficients: Estimate[];
+  /** Null where the model has none. */
+  thresholds: Estimate[] | null;
+  zero: Estimate[] | null;
   random: VarianceComponent[];
   sigma: number | null;
+  /** The family's one parameter of spread; null where it has none, or that is infinite. */
+  dispersion: number | null;
+  residual: ResidualComponent | null;
 }
 
 /** What a pair's tests come to. */

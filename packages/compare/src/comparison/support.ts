@@ -1,7 +1,7 @@
 /** Weighs the fitted candidates against one another, and gathers what they have to say. */
 
 import { criteriaOf, observationCount, standardCriteria } from "../fit/criteria.ts";
-import type { Model } from "../fit/model.ts";
+import type { Coefficient, Model } from "../fit/model.ts";
 import { familyFields, isLinear } from "../formula/family.ts";
 import { hasVarianceParameters } from "../formula/residual.ts";
 import { sumsOfSquares } from "../inference/explained.ts";
@@ -20,6 +20,19 @@ export const SMALL_DIFFERENCE = 2;
 /** Below this many rows a parameter, AIC is noticeably too lenient. */
 const FEW_ROWS = 40;
 
+/** A fit's estimates as plain data. `exact` says whether its standard errors were worked out. */
+export function estimatesOf(model: Model, exact: boolean) {
+  const { coefficients, thresholds, zero, random, sigma, dispersion, residual } = model;
+  const plain = (list: Coefficient[]) =>
+    list.map(({ name, estimate, se }) => ({ name, estimate, se: exact && Number.isFinite(se) ? se : null }));
+  return {
+    coefficients: plain(coefficients),
+    thresholds: thresholds && plain(thresholds),
+    zero: zero && plain(zero),
+    ...{ random, sigma, dispersion: Number.isFinite(dispersion) ? dispersion : null, residual },
+  };
+}
+
 /** Each candidate with the standard criteria and some further ones, their Δ from the smallest, and exp(−Δ/2) normalised. */
 export function comparedModels(
   candidates: Candidates,
@@ -29,17 +42,15 @@ export function comparedModels(
   const { models } = candidates;
   const sample = sampleOf(models.map(({ design }) => design));
   const supports = models.map((model, place) => {
-    const { formula, design, converged, singular, random, sigma } = model;
+    const { formula, design, converged, singular, random } = model;
     const mixed = random.length > 0;
-    const exact = isLinear(design) || !mixed;
     return {
       name: names?.[place] ?? defaultName(place),
       ...{ formula, ...familyFields(design), mixed, intercept: design.intercept, parts: partsBeyond(design, null) },
       ...criteriaOf(model),
       ...{ converged, singular },
       ...(isLinear(design) && !hasVarianceParameters(design) && sumsOfSquares(model)),
-      coefficients: model.coefficients.map(({ name, estimate, se }) => ({ name, estimate, se: exact ? se : null })),
-      ...{ random, sigma },
+      ...estimatesOf(model, isLinear(design) || !mixed),
     };
   });
   for (const name of [...standardCriteria, ...further]) {

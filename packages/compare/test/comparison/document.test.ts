@@ -20,7 +20,9 @@ test("a comparison ends with a paragraph for a paper", () => {
       "lowest BIC (2556.17). By the tests, AICc and BIC, Model 2 was the best supported. It had R² = .478 " +
       "(adjusted R² = .471). Each effect holds the other predictors constant.",
   );
-  expect(readings).toMatch(/^ Each further unit of age was associated with a higher rt, b = [\d.]+, 95% CI .*t\(236\)/);
+  expect(readings).toMatch(
+    /^ Each further unit of age was associated with higher values of rt, b = [\d.]+, 95% CI .*t\(236\)/,
+  );
   expect(readings).toMatch(/smoker being \w+ rather than \w+ was associated/i);
 });
 

@@ -25,7 +25,7 @@ export function detailBlocks(
   const reason = ", which estimates variances and standard errors with less bias than ML";
   const estimator = details.reml
     ? `${comparedByReml ? "fitted" : "fitted again"} by REML${comparedByReml ? "" : reason}`
-    : "fitted by ML";
+    : `fitted by ML${details.quadrature > 1 ? `, with ${details.quadrature} nodes of adaptive quadrature` : ""}`;
   const success = details.success === null ? "" : ` It predicts that ${details.outcome} is ${details.success}.`;
   return [
     { kind: "heading", text: heading },

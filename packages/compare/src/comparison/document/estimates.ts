@@ -18,10 +18,11 @@ import { capitalized, twoDecimals } from "./wording.ts";
 /** With more coefficients than this, the table speaks for them. */
 const MOST_INTERPRETED = 8;
 
-/** What the sentences need of a result. `reml` says how its models were compared. */
+/** What the sentences need of a result. `reml` and `quadrature` say how its models were compared. */
 interface Chosen {
   details: Summary | null;
   reml: boolean;
+  quadrature: number;
   alpha?: number;
   labels?: Record<string, string>;
 }
@@ -55,7 +56,7 @@ function meaningText({ variable, level, reference, at }: CoefficientMeaning, lab
 
 /** The sentences say which estimator their figures come from, where it is not the comparison's. */
 export function estimateSentences(chosen: Chosen, meanings: readonly CoefficientMeaning[] = []): Span[][] {
-  const { details, reml, alpha = 0.05, labels = {} } = chosen;
+  const { details, reml, quadrature, alpha = 0.05, labels = {} } = chosen;
   if (!details) return [];
   const label = labeller(labels);
   const outcome =
@@ -63,8 +64,14 @@ export function estimateSentences(chosen: Chosen, meanings: readonly Coefficient
   const tests = details.coefficients.filter(({ name, p }) => name !== "(Intercept)" && p !== null);
   const readings = (meanings.length > 0 && tests.length <= MOST_INTERPRETED ? tests : []).map((test) => {
     const meaning = meanings.find(({ name }) => name === test.name);
+    const beyond = meaning?.at.find(({ outside }) => outside);
+    if (beyond) {
+      const where = `where ${label(beyond.variable)} is 0, which is outside the data`;
+      return [`The coefficient of ${label(test.name)} is its effect ${where}, so it was not interpreted.`];
+    }
     if (!meaning) return sentence`For ${label(test.name)}, ${statisticsText(details, test)}.`;
-    const direction = `was associated with a ${test.estimate > 0 ? "higher" : "lower"} ${outcome}`;
+    const side = test.estimate > 0 ? "higher" : "lower";
+    const direction = `was associated with ${details.success === null ? `${side} values of` : `a ${side}`} ${outcome}`;
     const finding =
       (test.p as number) < alpha
         ? direction
@@ -74,8 +81,16 @@ export function estimateSentences(chosen: Chosen, meanings: readonly Coefficient
   const explained = explainedText(details);
   return [
     details.reml && !reml ? ["For the estimates that follow, it was fitted again by REML."] : [],
+    details.quadrature > quadrature
+      ? [`For the estimates that follow, it was fitted again with ${details.quadrature} nodes of adaptive quadrature.`]
+      : [],
     explained.length > 0 ? sentence`It had ${explained}.` : [],
     readings.length > 1 ? ["Each effect holds the other predictors constant."] : [],
+    readings.length > 0 && details.zeroPart
+      ? [
+          `The effects describe ${outcome} ${details.zeroPart === "zero" ? "apart from its extra zeros" : "where it was above 0"}.`,
+        ]
+      : [],
     ...readings,
   ];
 }

@@ -1,12 +1,12 @@
 /** The table that journals print: a column for each model, and a row for each estimate and measure of fit. */
-import { linkOf } from "../../formula/family.ts";
+import { familyOf, linkOf } from "../../formula/family.ts";
 import type { Summary } from "../../inference/summary.ts";
 import type { Cell, Span, TableBlock, Text } from "../../report/document.ts";
 import { decimalsFor, formatEstimate, formatList, formatNumber, levelText, sentence } from "../../report/format.ts";
 import { labeller, productKey } from "../names.ts";
 import type { Comparison, PairTest, SideBySide } from "../result.ts";
 import { supportBy } from "../support.ts";
-import { estimatorText, joined, labelOf, methodSentences, twoDecimals } from "./wording.ts";
+import { capitalized, estimatorText, joined, labelOf, methodSentences, twoDecimals } from "./wording.ts";
 
 /** One model's cell in a row. Models share the row if they give it the same key. */
 interface Entry {
@@ -77,6 +77,28 @@ function varianceEntries(summary: Summary, label: (name: string) => string): Ent
   );
 }
 
+/** One SD, or else one for each time or group, or else the coefficients of its log. */
+function residualEntries({ sigma, residual }: Summary, label: (name: string) => string): Entry[] {
+  const { sds = [], logSd = [] } = residual ?? {};
+  if (sds.length > 0) return sds.flatMap((own) => plainEntry(sentence`${SD} (${own.label})`, own.estimate));
+  if (logSd.length < 2) return plainEntry([SD], sigma);
+  return logSd.flatMap(({ name, estimate }) => plainEntry(sentence`Log ${SD}: ${label(name)}`, estimate));
+}
+
+function correlationEntries({ residual }: Summary): Entry[] {
+  return (residual?.correlations ?? []).flatMap(({ lag, times, estimate }) =>
+    plainEntry(times ? formatList(times) : lag === null ? "Any two rows" : `Lag ${lag}`, estimate, share),
+  );
+}
+
+function dispersionEntries(summary: Summary): Entry[] {
+  const { dispersion } = familyOf(summary);
+  if (!dispersion || !summary.dispersion) return [];
+  const { estimate } = summary.dispersion;
+  const label = `${capitalized(dispersion.noun)} (${dispersion.symbol})`;
+  return plainEntry(label, estimate ?? 0, estimate === null ? () => "∞" : undefined);
+}
+
 /** Rows in the order in which the models first have them. A model that lacks one has an empty cell. */
 function rowsOf(heading: string, byModel: Entry[][]): Cell[][] {
   const rows = new Map<string, (Entry | undefined)[]>();
@@ -119,12 +141,23 @@ export function sideBySideTable(comparison: Comparison, { summaries, intervals }
     ];
     return cells.map(([text, cell], row) => ({ key: String(row), label: text, cell: () => cell }));
   };
+  const blocks = comparison.groups.map(({ name, clusters }) => ({ group: name, clusters }));
   const rows = [
     ...section("Fixed effects", ({ coefficients }) =>
       coefficients.map((test) => estimateEntry(test, label(test.name), intervals)),
     ),
+    ...section("Thresholds", ({ thresholds = [] }) =>
+      thresholds.map((test) => estimateEntry({ ...test, p: null }, test.name, intervals)),
+    ),
+    ...(["zero", "hurdle"] as const).flatMap((kind) =>
+      section(kind === "zero" ? "Zero inflation" : "Hurdle", ({ zero = [], zeroPart }) =>
+        zeroPart === kind ? zero.map((test) => estimateEntry(test, label(test.name), intervals)) : [],
+      ),
+    ),
     ...section("Random effects", (summary) => varianceEntries(summary, label)),
-    ...section("Residual", ({ sigma, theta }) => [...plainEntry([SD], sigma), ...plainEntry("θ", theta)]),
+    ...section("Residual", (summary) => residualEntries(summary, label)),
+    ...section("Residual correlation", correlationEntries),
+    ...section("Dispersion", dispersionEntries),
     ...section("Variance explained", ({ icc, r2, adjustedR2, r2Marginal, r2Conditional }) => [
       ...plainEntry("ICC", icc?.adjusted, share),
       ...plainEntry([R, "²"], r2, share),
@@ -132,9 +165,9 @@ export function sideBySideTable(comparison: Comparison, { summaries, intervals }
       ...plainEntry(["Marginal ", R, "²"], r2Marginal, share),
       ...plainEntry(["Conditional ", R, "²"], r2Conditional, share),
     ]),
-    ...section("Sample", ({ random }) => [
+    ...section("Sample", ({ random, residual }) => [
       ...plainEntry("Observations", comparison.observations, whole),
-      ...random.flatMap(({ group, clusters }) =>
+      ...[...random, ...blocks.filter(({ group }) => group === residual?.block)].flatMap(({ group, clusters }) =>
         plainEntry(`Clusters of ${label(group)}`, clusters, whole, productKey(group)),
       ),
     ]),
@@ -162,7 +195,10 @@ export function sideBySideTable(comparison: Comparison, { summaries, intervals }
 
 function scaleSentences(summaries: Summary[]): string[] {
   const scales = new Set(summaries.map((summary) => linkOf(summary).scale));
-  return summaries.some(({ link }) => link !== "identity")
-    ? [`Estimates are on the ${formatList([...scales], "or")} scale.`]
-    : [];
+  return [
+    summaries.some(({ link }) => link !== "identity")
+      ? `Fixed effects are on the ${formatList([...scales], "or")} scale.`
+      : "",
+    summaries.some(({ zeroPart }) => zeroPart) ? "The estimates of a zero or hurdle part are log odds of a zero." : "",
+  ];
 }

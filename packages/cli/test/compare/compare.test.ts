@@ -53,3 +53,19 @@ test.each([
 ])("%j exits with %i", (args, status, code) => {
   expect(ockham(...args)).toMatchObject({ status, error: { code } });
 });
+
+test("select and reduce take their options", () => {
+  const selection = ockham(
+    "select",
+    "score ~ poly(ses, 2) + sex + sector",
+    "--keep",
+    "poly(ses, 2)",
+    "--rank",
+    "hqic",
+    "--top",
+    "2",
+  );
+  expect(selection).toMatchObject({ status: 0, count: 4, rank: "hqic", kept: ["poly(ses, 2)"], models: { length: 2 } });
+  const reduction = ockham("reduce", "score ~ ses + (ses + homework | school)", "--by", "bic", "--keep", "homework");
+  expect(reduction).toMatchObject({ status: 0, by: "bic", formula: expect.stringContaining("homework") });
+});

@@ -24,7 +24,7 @@ import { addRanking, emptyRanking, NEGLIGIBLE, type Ranking } from "./ranking.ts
 import type { SelectOptions } from "./select.ts";
 import { fitSubset, isMaskable, type SubsetProblem, withSubsetFitter } from "./subset-fits.ts";
 import { countSubsets, keptTerms, type Subsets, subsetsOf } from "./subsets.ts";
-import { rankSubsets } from "./tasks.ts";
+import { chooseInResamples, rankSubsets } from "./tasks.ts";
 
 /** Over all the resamples. */
 const MOST_FITS = 1e9;
@@ -39,6 +39,9 @@ export interface Search {
   /** Told how many subsets are done, those of the resamples too. */
   report(done: number): void;
 }
+
+/** The operations of a fit that reads its rows afresh. */
+const rowWork = ({ n, fixed }: Design): number => 100 * n * fixed.blocks.length;
 
 /** The fit of some terms, converged or not. */
 export function fitTerms({ design, quadrature }: SubsetProblem, terms: number[]): Model {
@@ -77,14 +80,14 @@ export function planSearch(design: Design, criterion: Criterion, options: Select
   const narrowest = fitTerms(problem, keptTerms(subsets));
   const widest = fitSubset(problem, new Uint8Array(design.terms.length).fill(1)) ?? narrowest;
   const refits = leavesOut ? sample.clusters : 1;
-  const rowWork = isMaskable(problem) ? 0 : 100 * design.n * design.fixed.blocks.length;
+  const work = refits * (evaluationWork(widest) + (isMaskable(problem) ? 0 : rowWork(design)));
   let most = 0;
   const report = (done: number) => {
     if (done <= most) return;
     most = done;
     onProgress?.({ done, total: count * (1 + stability) });
   };
-  return { problem, subsets, count, work: refits * (evaluationWork(widest) + rowWork), report };
+  return { problem, subsets, count, work, report };
 }
 
 /**
@@ -122,7 +125,8 @@ const MOST_AVERAGE_CELLS = 2e7;
 async function rankOnWorkers(pool: Pool<"selection">, search: Search, top: number): Promise<Ranking> {
   const { problem, subsets, count, work } = search;
   const width = problem.design.fixed.names.length;
-  const seconds = (count * work) / AFFORDABLE_WORK;
+  // The count of work is that of rows and clusters one at a time, and SIMD takes two.
+  const seconds = (count * work) / (2 * AFFORDABLE_WORK);
   const length = Math.ceil(
     count / Math.ceil(Math.min(MOST_STRETCHES, count / 4, MOST_AVERAGE_CELLS / width ** 2, 4 * seconds)),
   );
@@ -147,14 +151,18 @@ async function rankOnWorkers(pool: Pool<"selection">, search: Search, top: numbe
 
 export async function stabilityOfSearch(
   pool: Pool<"selection">,
-  { problem, subsets, count, report }: Search,
+  { problem, subsets, count, work, report }: Search,
   best: Model,
   options: StabilityOptions,
 ): Promise<Stability | null> {
   if (options.stability === undefined) return null;
+  const { seed = 1 } = options;
+  const isShort = options.stability * (count * work + 10 * rowWork(problem.design)) < AFFORDABLE_WORK;
   let done = count;
   const winners = await pool.map(resampleBatches(options.stability), async (indices, worker) => {
-    const choices = await worker.run("chooseInResamples", problem, subsets, options.seed ?? 1, indices);
+    const choices = isShort
+      ? chooseInResamples(problem, subsets, seed, indices)
+      : await worker.run("chooseInResamples", problem, subsets, seed, indices);
     done += indices.length * count;
     report(done);
     return choices;

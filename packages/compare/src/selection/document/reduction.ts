@@ -76,7 +76,7 @@ export function reductionDocument(reduction: Reduction): Document {
   const verdict =
     steps.length > 0
       ? `The data support a model with ${inWords(maximal.parameters - parameters)} fewer parameter${maximal.parameters - parameters === 1 ? "" : "s"}`
-      : "The maximal model stays";
+      : "Nothing more can be taken away";
   const start = `It has ${maximal.parameters} parameters and a deviance of ${twoDecimals(maximal.deviance)}${maximal.singular ? ", and its fit is singular" : ""}.`;
   const numbered: Field<ReductionStep> = { label: "Step", read: (_, place) => String(place + 1) };
   const test = by === "test" ? sentence`For one variance, ${P} allows for its being tested at zero.` : "";

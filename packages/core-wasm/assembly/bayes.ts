@@ -1,6 +1,6 @@
 /** The binary for PSIS and the sampler. It takes designs and families by the same exports as the other binary. */
 export { addZeroPart, newFamilySpecification } from "./families/exports";
-export { addBlock, addColumn, newBlockMatrix } from "./linalg/exports";
+export { addBlock, addColumn, newBlockMatrix, newOnes } from "./linalg/exports";
 export * from "./memory/exports";
 export {
   addTerm,

@@ -2,7 +2,7 @@
  * The columns that priors are for. A default prior on a column as it was written would depend on its unit, and in an
  * interaction on its covariates' origins. So the sampler takes columns that are free of both, and its draws are turned back.
  */
-import { crossProducts, solvePositive } from "@ockham/core-wasm";
+import { type BlockMatrix, crossProducts, solvePositive } from "@ockham/core-wasm";
 import { constantColumns } from "../fit/auxiliary.ts";
 import type { CodedTerm } from "../formula/design.ts";
 import { columnsOf } from "../formula/expression.ts";
@@ -110,4 +110,8 @@ export function writtenDraws({ makeUp }: Basis, draws: Float64Array[]): Float64A
       new Float64Array(draws[0].length),
     ),
   );
+}
+
+export function matrixOf({ names, columns }: Pick<Basis, "names" | "columns">): BlockMatrix {
+  return { names, blocks: columns.map((values, column) => ({ values, column })) };
 }

@@ -81,6 +81,7 @@ export async function fitCandidate(candidate: Candidate, run: Run, report: Repor
     convergence,
     loo: validated && (unrepaired.length === 0 || insist) ? validated.loo : null,
     unrepaired,
+    refits: candidate.refits,
     checks,
     plots: sketchesOf(draws, shown ? plotted : [], plotted.slice(0, 3), convergence),
     ...(keepDraws ? { draws: keptDraws(draws) } : {}),

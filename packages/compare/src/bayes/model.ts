@@ -1,29 +1,17 @@
 /** A formula's design as the model that the sampler takes: its columns, its priors, and its parameters' names. */
-import {
-  type BlockMatrix,
-  columnSpan,
-  type FormulaModel,
-  type LocationPrior,
-  OckhamError,
-  type Regression,
-} from "@ockham/core-wasm";
-import { requireDeterminedParts } from "../fit/auxiliary.ts";
-import { requireOrdinarySize, requireOrdinarySizes } from "../fit/extreme-values.ts";
+import { columnSpan, type FormulaModel, type LocationPrior, type Regression } from "@ockham/core-wasm";
 import { aliasedNote } from "../fit/fit-notes.ts";
 import { fullColumns } from "../formula/columns.ts";
 import type { Design, PartDesign, RandomTerm } from "../formula/design.ts";
 import { familyOf } from "../formula/family.ts";
-import { printParts, printRandomTerm } from "../formula/formula.ts";
 import { observedOutcome } from "../formula/outcome.ts";
 import type { Note } from "../notes.ts";
 import { meanOf } from "../sums.ts";
-import { counted } from "../wording.ts";
-import { type Basis, centredBasis, scaledBasis, type WrittenColumns } from "./basis.ts";
+import { type Basis, centredBasis, matrixOf, scaledBasis, type WrittenColumns } from "./basis.ts";
 import { halfNormal, locationPrior, normal, scalePrior } from "./distributions.ts";
 import { dispersionPrior, linked, PriorBook, type Reach, reachOf, thresholdPriors, WIDTHS } from "./priors.ts";
+import { requireResidual, requireSampleable } from "./refusals.ts";
 
-/** Rows times fixed columns, which the sampler holds in full. */
-const MOST_CELLS = 50_000_000;
 /** Names that a coefficient of the same spelling must make way for. */
 const RESERVED = /^(sigma|theta|phi|shape|precision|coefficients|sd|correlations|thresholds)$/;
 
@@ -61,28 +49,6 @@ export function regressionOf(design: Design): Regression {
   return { n, family, link, categories, weights, offset, fixed, ...rest };
 }
 
-export function matrixOf({ names, columns }: Pick<Basis, "names" | "columns">): BlockMatrix {
-  return { names, blocks: columns.map((values, column) => ({ values, column })) };
-}
-
-function requireSampleable(design: Design): void {
-  const { parsed, random, fixed, n, formula } = design;
-  const tied = random.find(({ specification: { structure = "us", hom } }) => hom || !/^(us|diag)$/.test(structure));
-  const [part] = printParts({ ...parsed, zero: null });
-  if (tied || part) {
-    const cure = tied ? "Write the term with | or ||" : "Leave that part out";
-    const found = `${tied ? printRandomTerm(tied.specification) : part} cannot be sampled`;
-    throw new OckhamError("cannot-sample", `In ${formula}, ${found}. ${cure}, or estimate the model with fit.`);
-  }
-  if (n * fixed.names.length > MOST_CELLS) {
-    const found = `${counted(n, "row")} by ${counted(fixed.names.length, "fixed column")} are past the sampler's limit of 50 million cells`;
-    throw new OckhamError("too-large", `${found}. Write a factor of many levels as (1 | factor), or use fewer rows.`);
-  }
-  requireOrdinarySize(design.outcomeName, design.outcome, "invalid-outcome");
-  requireOrdinarySizes(fixed);
-  requireDeterminedParts(design);
-}
-
 function independent({ matrix, ...part }: PartDesign, n: number): WrittenColumns {
   const places = columnSpan(matrix, n).independent;
   const columns = fullColumns(matrix, n);
@@ -111,7 +77,18 @@ function coefficientPriors(
   });
 }
 
-/** An ordinal model's intercept is no parameter of the user's: it is the mean of the thresholds. */
+/**
+ * The priors of an ordinal model's intercept, which is minus the mean of its thresholds, and of their departures from
+ * that mean. The user's prior is one for all the thresholds, and owes nothing to the data.
+ */
+function ordinalPriors(book: PriorBook, { centre, width, thresholds }: Reach): LocationPrior[] {
+  const own = book.has("thresholds");
+  const remark = own ? ", in order, at the predictors' means" : ", about the observed ones";
+  const [mean, sd] = book.choose(["thresholds"], "thresholds", normal(0, width), remark).numbers;
+  const intercept = locationPrior(own ? normal(-mean, 0) : normal(centre, width));
+  return [intercept, ...thresholdPriors(normal(0, sd), own ? thresholds.map(() => 0) : thresholds, intercept)];
+}
+
 function locationPriors(book: PriorBook, design: Design, fixed: Basis, zero: Basis | null, reach: Reach) {
   const namesOf = (name: string, constant: boolean) => [
     parameterName.coefficient(name),
@@ -125,9 +102,8 @@ function locationPriors(book: PriorBook, design: Design, fixed: Basis, zero: Bas
       kinds: fixed.kinds.slice(1),
     };
     const coefficients = coefficientPriors(book, slopes, { ...reach, centre: 0 }, namesOf);
-    const intercept = locationPrior(normal(reach.centre, reach.width));
-    const chosen = book.choose(["thresholds"], "thresholds", normal(0, reach.width), ", about the observed ones");
-    return [intercept, ...coefficients, ...thresholdPriors(chosen, reach.thresholds, intercept)];
+    const [intercept, ...thresholds] = ordinalPriors(book, reach);
+    return [intercept, ...coefficients, ...thresholds];
   }
   const coefficients = coefficientPriors(book, fixed, reach, namesOf);
   if (!design.zero || !zero) return coefficients;
@@ -151,6 +127,7 @@ export function bayesModel(written: Design, given: Readonly<Record<string, strin
   const { n, intercept, terms, zero: zeroPart } = written;
   const book = new PriorBook(given);
   const kept = independent({ intercept, terms, matrix: written.fixed }, n);
+  requireResidual(written, kept);
   const fixed = centredBasis(kept, (name) => book.has(parameterName.coefficient(name), "coefficients"));
   const zero =
     zeroPart && centredBasis(independent(zeroPart, n), (name) => book.has(parameterName.zero(zeroPart.kind, name)));

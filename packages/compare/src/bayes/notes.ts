@@ -88,9 +88,13 @@ export function fitNotes(fit: BayesFit, subject: string, leaveOut: string | null
   }
   if (!loo && unrepaired.length > 0) {
     const labels = unrepaired.map(({ label }) => label);
-    const found = `${subject} has a high Pareto k for ${which(labels, noun)}, which the refits that were allowed could not repair`;
-    const cure = `Allow --refits ${unrepaired.length} or more, with more draws if it had those; or pass --insist to see it.`;
-    notes.push({ code: "loo-withheld", message: `${found}. Its elpd would be too high, and is withheld. ${cure}` });
+    const [cause, cure] =
+      unrepaired.length > fit.refits
+        ? [`the budget is ${counted(fit.refits, "refit")}`, `Pass --refits ${unrepaired.length}`]
+        : ["a refit did not converge", "Try more draws or narrower priors"];
+    const found = `${subject} has a high Pareto k for ${which(labels, noun)}, and ${cause}`;
+    const message = `${found}. Its elpd is probably too high, and is withheld. ${cure}, or pass --insist to see it.`;
+    notes.push({ code: "loo-withheld", message });
   }
   return notes;
 }

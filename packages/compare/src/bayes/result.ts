@@ -61,6 +61,8 @@ export interface BayesFit extends FamilyFields {
   loo: BayesLoo | null;
   /** The rows or clusters whose Pareto k is still high. */
   unrepaired: InfluentialObservation[];
+  /** How many refits were allowed. */
+  refits: number;
   checks: PredictiveCheck[];
   plots: Sketches;
   /** With `keepDraws`: each parameter's draws, chain after chain. */

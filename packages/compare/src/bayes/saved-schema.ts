@@ -89,6 +89,7 @@ const fit = z.object({
   dispersion: estimate.nullable(),
   loo: looWith({ integrated: numbers, refitted: numbers }).nullable(),
   unrepaired: influential,
+  refits: z.number(),
 });
 
 export const savedBayes = z.object({

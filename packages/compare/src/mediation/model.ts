@@ -1,6 +1,7 @@
 /** Builds a candidate's equations from the analysed trials. */
 import { type Equation, OckhamError } from "@ockham/core-wasm";
-import { matrixOf, regressionOf } from "../bayes/model.ts";
+import { matrixOf } from "../bayes/basis.ts";
+import { regressionOf } from "../bayes/model.ts";
 import type { Design } from "../formula/design.ts";
 import type { Note } from "../notes.ts";
 import { formatList } from "../report/format.ts";

@@ -1,5 +1,5 @@
 /** Cuts a fitted candidate into portions of participants, so that workers can assess it a piece at a time. */
-import { matrixOf } from "../bayes/model.ts";
+import { matrixOf } from "../bayes/basis.ts";
 import { STREAMS } from "../bayes/sampling.ts";
 import { fittedOnRows } from "../bayes/units.ts";
 import { sdOf } from "../sums.ts";

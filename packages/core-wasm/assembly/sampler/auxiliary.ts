@@ -7,6 +7,10 @@ import { LocationPrior, ScalePrior } from "./priors";
 import { isNormal } from "./regression";
 import { Scale, VanishingScale } from "./scale";
 
+/** The range of the gaps between thresholds at the start. */
+const LEAST_GAP: f64 = 0.01;
+const MOST_GAP: f64 = 20;
+
 /** As it stands, it serves parameters that are their own coordinates, such as a zero part's coefficients, or none. */
 export class Auxiliary {
   values: Vector;
@@ -81,13 +85,21 @@ class Dispersion extends Auxiliary {
  * variance over. The coordinates are the logs of the gaps.
  */
 class Thresholds extends Auxiliary {
-  constructor(priors: LocationPrior[]) {
+  constructor(
+    priors: LocationPrior[],
+    /** The thresholds that suit the outcome alone. */
+    private observed: Vector,
+  ) {
     super(priors.length, priors.length - 1, priors);
   }
 
   start(coordinates: Vector): void {
-    const priors = this.priors;
-    for (let k = 1; k < priors.length; k++) coordinates[k - 1] = Math.log(priors[k].mean - priors[k - 1].mean);
+    const observed = this.observed;
+    for (let k = 1; k < observed.length; k++) {
+      // A category has no gap once its only row is left out.
+      const gap = observed[k] - observed[k - 1];
+      coordinates[k - 1] = Math.log(gap > LEAST_GAP && gap < MOST_GAP ? gap : LEAST_GAP);
+    }
   }
 
   set(coordinates: Vector): f64 {
@@ -128,7 +140,7 @@ export function auxiliaryOf(
   locations: LocationPrior[],
   dispersion: ScalePrior | null,
 ): Auxiliary {
-  if (family.absorbsIntercept) return new Thresholds(locations);
+  if (family.absorbsIntercept) return new Thresholds(locations, family.parameters.clone());
   if (!dispersion) return new Auxiliary(locations.length, locations.length, locations);
   if (family.ranges[0] === Range.Positive) {
     return new Dispersion(new Scale(dispersion), isNormal(specification) ? 1 : -2, locations);

@@ -34,7 +34,7 @@ export class Fitted {
     const offset = regression.offset;
     const draws = this.draws;
     // Columns of an odd number of cache lines do not evict each other while a row is read.
-    const result = Matrix.zeros(((draws + 7) & ~7) | 8, count).block(0, 0, draws, count);
+    const result = Matrix.zeros(((draws + 7) & ~7) | 8, count + (count & 1)).block(0, 0, draws, count);
     for (let i = 0; offset && i < count; i++) result.column(i).fill(offset[first + i]);
     const coefficients = this.parameters.block(0, 0, draws, fixed.columns);
     addProduct(result, coefficients, fixed.block(first, 0, count, fixed.columns).transposed());
@@ -60,11 +60,13 @@ export class Fitted {
     const rows = Indices.uninitialized(count);
     for (let i = 0; i < count; i++) rows[i] = first + i;
     const family = this.regression.familyOf(rows);
-    const values = Vector.zeros(count);
-    for (let draw = 0; draw < result.rows; draw++) {
-      for (let i = 0; i < count; i++) values[i] = result.at(draw, i);
-      this.moveTo(family, draw).losses(values, values);
-      for (let i = 0; i < count; i++) result.set(draw, i, -values[i]);
+    const even = Vector.zeros(count);
+    const odd = Vector.zeros(count);
+    for (let draw = 0; draw < result.rows; draw += 2) {
+      exchange(result, draw, even, odd, 1);
+      this.moveTo(family, draw).losses(even, even);
+      if (draw + 1 < result.rows) this.moveTo(family, draw + 1).losses(odd, odd);
+      exchange(result, draw, even, odd, -1);
     }
     Arena.release(mark);
     return result;
@@ -95,5 +97,24 @@ export class Fitted {
     }
     Arena.release(mark);
     return out;
+  }
+}
+
+/**
+ * Swaps two rows of a matrix with two vectors, two columns at a time. What enters the matrix is multiplied by `sign`.
+ * The matrix must have room for whole pairs of rows and of columns.
+ */
+function exchange(matrix: Matrix, row: i32, upper: Vector, lower: Vector, sign: f64): void {
+  const step = (<usize>matrix.stride) << 3;
+  const factor = f64x2.splat(sign);
+  for (let j = 0, columns = matrix.columns, at = matrix.address(row, 0); j < columns; j += 2, at += 2 * step) {
+    const left = v128.load(at);
+    const right = v128.load(at + step);
+    const above = f64x2.mul(factor, upper.pair(j));
+    const below = f64x2.mul(factor, lower.pair(j));
+    upper.setPair(j, f64x2.shuffle(left, right, 0, 2));
+    lower.setPair(j, f64x2.shuffle(left, right, 1, 3));
+    v128.store(at, f64x2.shuffle(above, below, 0, 2));
+    v128.store(at + step, f64x2.shuffle(above, below, 1, 3));
   }
 }

@@ -26,8 +26,8 @@ export interface ScalePrior {
 
 export interface RegressionPriors {
   /**
-   * For each coefficient, and then for each threshold or each coefficient of a zero part. The thresholds sum to zero,
-   * and their means must increase.
+   * For each coefficient, and then for each threshold or each coefficient of a zero part. The thresholds are in order, and
+   * sum to zero.
    */
   locations: LocationPrior[];
   /** For an equation: whether the intercept's prior is for η at the columns' means, rather than at zero. */

@@ -1,10 +1,10 @@
 // The whole `mediate` command against CmdStan's sampling alone, in CPU time for an effective draw of the worst path.
 // MEDIATION_DATA names another CSV file with the columns participant, trial, x, m and a binary y.
 import { simulateMediation } from "../../dist/node/index.js";
-import { cmdstan, compileStan } from "../support/cmdstan.mjs";
+import { cmdstan, compileStan, perEffectiveDraw, sampleStan } from "../support/cmdstan.mjs";
 import { scratchPath, writeCsv } from "../support/files.mjs";
 import { hasR, runR } from "../support/r.mjs";
-import { timeCommand, timeProgram } from "../support/time.mjs";
+import { timeCommand } from "../support/time.mjs";
 
 const PATHS = ["a", "b", "cPrime"].flatMap((path) => [`${path}Within`, `${path}Between`]);
 const OPTIONS =
@@ -23,7 +23,6 @@ function ockham(path, draws, runs) {
   return { cpu, convergence, ess: Math.min(...PATHS.flatMap((name) => effects[name]?.essBulk ?? [])) };
 }
 
-/** Four chains with CmdStan's defaults. Compiling, preparing the data and reading the draws are not counted. */
 function stan(path, draws) {
   const data = scratchPath("json");
   runR(`d <- read.csv(${JSON.stringify(path)})
@@ -32,18 +31,8 @@ function stan(path, draws) {
     jsonlite::write_json(list(trials = nrow(d), participants = max(who), participant = who, m = d$m, y = d$y,
       between = unname(between), within = unname(cbind(d$x, d$m) - between[who, ])), ${JSON.stringify(data)}, auto_unbox = TRUE, digits = NA)
     TRUE`);
-  const program = compileStan("mediation");
-  const files = [1, 2, 3, 4].map(() => scratchPath("csv"));
-  const times = files.map((file, chain) => {
-    const sampling = ["sample", `num_warmup=${draws}`, `num_samples=${draws}`, `id=${chain + 1}`, "random", "seed=1"];
-    return timeProgram(program, [...sampling, "data", `file=${data}`, "output", `file=${file}`], 1).cpu;
-  });
-  const ess = runR(`chains <- lapply(c(${files.map((file) => JSON.stringify(file))}), read.csv, comment.char = "#")
-    min(sapply(paste0("paths.", 1:6), function(path) posterior::ess_bulk(sapply(chains, "[[", path))))`);
-  return { cpu: times.reduce((a, b) => a + b), ess };
+  return sampleStan(compileStan("mediation"), data, draws, "^paths\\.[1-6]$");
 }
-
-const rate = ({ ess, cpu }) => `${Math.round((1000 * ess) / cpu).toLocaleString("en")} a CPU second`;
 
 export const cases = [
   {
@@ -54,8 +43,7 @@ export const cases = [
       const draws = tiny ? 50 : 1000;
       const ours = ockham(path, draws, tiny ? 1 : 3);
       const peer = hasR && cmdstan ? stan(path, draws) : undefined;
-      const remark = `least bulk ESS ${Math.round(ours.ess)}, ${rate(ours)}${peer ? `; CmdStan ${Math.round(peer.ess)}, ${rate(peer)}` : ""}`;
-      return { ours: ours.cpu / ours.ess, peer: peer && peer.cpu / peer.ess, peerName: "CmdStan", remark };
+      return perEffectiveDraw(ours, peer, "CmdStan");
     },
   },
   {

@@ -73,3 +73,32 @@ test("some clusters with three occasions identify a slope, however many have dro
   expect(model.converged).toBe(true);
   expect(model.sigma).toBeCloseTo(0.5, 0);
 });
+
+test("where a zero-inflated Laplace deviance has a pole, it says so, and the default reaches the integral", async () => {
+  const data = await read("two-modes");
+  const [laplace, chosen, finest] = [1, undefined, 100].map((quadrature) =>
+    fit(data, "y ~ x + (1 | g); zero ~ 1", { family: "poisson", quadrature }),
+  );
+  expect(codes(laplace)).toEqual(["not-converged", "rough-approximation"]);
+  expect(codes(chosen)).toEqual([]);
+  for (const [j, { estimate, se }] of finest.coefficients.entries())
+    expect(Math.abs(chosen.coefficients[j].estimate - estimate)).toBeLessThan(0.1 * se);
+});
+
+test.each(["(1 + x | g)", "(1 | g) + (1 | k)"])(
+  "a factor of many levels has the errors of its dummies, beside %s",
+  (random) => {
+    const { normal } = draws(2);
+    const effects = Array.from({ length: 150 }, normal);
+    const levels = Array.from({ length: 36 }, (_, level) => `d${10 + level}`);
+    const rows = Array.from({ length: 600 }, (_, i) => {
+      const [g, k, x, f] = [Math.floor(i / 12), Math.floor(i / 4), normal(), levels[(7 * i) % 36]];
+      const y = Math.round(Math.exp(1 + 0.5 * (effects[g] + effects[k] + effects[g + 50] * x) + 0.3 * normal()));
+      return { y, x, g, k, f, ...Object.fromEntries(levels.map((level) => [level, Number(f === level)])) };
+    });
+    const [coded, dummies] = ["f", levels.slice(1).join(" + ")].map((fixed) =>
+      fit(rows, `y ~ x + ${fixed} + ${random}`, { family: "poisson", quadrature: 1 }),
+    );
+    for (const [j, { se }] of dummies.coefficients.entries()) expect(coded.coefficients[j].se / se).toBeCloseTo(1, 5);
+  },
+);

@@ -14,6 +14,8 @@ const FEW_TRIALS = 10;
 /** The variance from which quadrature is worth a refit, and that from which a model that cannot have it gets a warning. */
 const WIDE = 1;
 const VERY_WIDE = 9;
+/** A variance this large rests on clusters, or parts of them, with one outcome only, however many trials they have. */
+const ENDLESS = 1e3;
 
 /** Whether the likelihood is an integral with no closed form, so that its value depends on the rule. */
 export const needsQuadrature = (design: Design): boolean => design.random.length > 0 && !isLinear(design);
@@ -107,10 +109,10 @@ function laplaceNotes({ design, random, whitenedCovariances }: Model, asked: num
     let variance = 0;
     for (let j = 0; j < size; j++) variance += whitenedCovariances[start + j * (size + 1)];
     start += size * size;
-    if (variance <= WIDE || trials >= FEW_TRIALS * group.count) continue;
+    if (variance <= WIDE || (trials >= FEW_TRIALS * group.count && variance < ENDLESS)) continue;
     const reachable = mostChosenNodes(design) > 1;
     if (reachable ? !asked : variance <= VERY_WIDE) continue;
-    const found = `The clusters of ${group.name} are small and differ widely, so the Laplace approximation is rough.`;
+    const found = `The clusters of ${group.name} say little and differ widely, so the Laplace approximation is rough.`;
     const cure = reachable
       ? "Fit this model by itself and without --quadrature, to have the nodes chosen from the data."
       : "Treat the variances with caution, or use fewer of them.";

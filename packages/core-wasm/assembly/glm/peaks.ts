@@ -71,6 +71,8 @@ export class GeneralizedSearch extends Search {
   protected tryOthers(): void {
     super.tryOthers();
     if (this.thorough || (this.best.stop !== Stop.Optimal && !this.model.auxiliary.family.logConcave)) {
+      const single = this.model.parameters.length === 1 && this.model.auxiliary.family.logConcave;
+      if (!single || this.best.point.isSingular()) this.explore(this.inFamily(this.model.starts.wide()));
       const starts = this.model.starts.inner();
       for (let i = 0; i < starts.length; i++) this.challenge(this.inFamily(starts[i]), Infinity);
     }

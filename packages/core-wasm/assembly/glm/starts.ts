@@ -39,9 +39,12 @@ export class Starts {
 
   /** The regression's estimates, with uncorrelated effects of a moderate SD. */
   usual(): Point {
-    const terms = this.model.structure.start(this.shared).terms;
-    for (let t = 0; t < terms.length; t++) terms[t] = terms[t].spherical(this.informed ? USUAL_SD : ZERO_SD);
-    return this.at(terms);
+    return this.spherical(USUAL_SD);
+  }
+
+  /** The same with a large one, at which the clusters' effects are all but free. */
+  wide(): Point {
+    return this.spherical(WIDE_SD);
   }
 
   /** The given covariances, on the scale that suits the rows' weights, with the regression's estimates. */
@@ -52,22 +55,21 @@ export class Starts {
     return new Point(scaled, this.shared);
   }
 
-  /** All effects, widely spread; each term alone, and all but it; and likewise each effect. */
+  /** Each term alone, and all but it; and likewise each effect. */
   inner(): Point[] {
     const usual = this.usual();
     const terms = usual.terms;
     let effects = 0;
     for (let t = 0; t < terms.length; t++) effects += terms[t].size;
-    if (effects > MOST_EFFECTS || !this.informed) return [];
-    if (effects < (this.model.auxiliary.family.logConcave ? 2 : 1)) return [];
+    if (effects < 2 || effects > MOST_EFFECTS || !this.informed) return [];
     const subsets: i32[] = [(1 << effects) - 1];
     for (let t = 0, first = 0; t < terms.length; first += terms[t++].size) {
       addWithComplement(subsets, ((1 << terms[t].size) - 1) << first);
       for (let j = 0; j < terms[t].size && !terms[t].structured; j++) addWithComplement(subsets, 1 << (first + j));
     }
-    const starts = new Array<Point>(subsets.length);
+    const starts = new Array<Point>(subsets.length - 1);
     for (let i = 0; i < starts.length; i++)
-      starts[i] = withEffects(this.model.structure, usual, subsets[i], i ? INNER_SD : WIDE_SD);
+      starts[i] = withEffects(this.model.structure, usual, subsets[i + 1], INNER_SD);
     return starts;
   }
 
@@ -85,6 +87,12 @@ export class Starts {
       }
     }
     return starts;
+  }
+
+  private spherical(sd: f64): Point {
+    const terms = this.model.structure.start(this.shared).terms;
+    for (let t = 0; t < terms.length; t++) terms[t] = terms[t].spherical(this.informed ? sd : ZERO_SD);
+    return this.at(terms);
   }
 }
 

@@ -18,14 +18,18 @@ function program(variable, names) {
   return path;
 }
 
-export function launchChromium() {
+export function launchChromium(options) {
   const executablePath = program("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"], ...options });
 }
 
 /** An ordinary Firefox, over WebDriver BiDi. */
-export function launchFirefox() {
-  return firefox.launch({ channel: "moz-firefox", executablePath: program("FIREFOX", ["firefox", "firefox-esr"]) });
+export function launchFirefox(options) {
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: program("FIREFOX", ["firefox", "firefox-esr"]),
+    ...options,
+  });
 }
 
 /** Runs `ockham web` on a free port. */

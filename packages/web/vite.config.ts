@@ -1,3 +1,4 @@
+import { deflateRawSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 import { NOTICES_FILE, thirdPartyNotices } from "../../scripts/notices.mjs";
 
@@ -16,6 +17,23 @@ function notices({ emit }: { emit: boolean }): Plugin {
   };
 }
 
+/** A host's gzip finds few repeats in base64, so the kernels are compressed before they are encoded. */
+const packedKernels: Plugin = {
+  name: "packed-kernels",
+  transform(code, id) {
+    if (!/core-wasm\/build\/\w+\.js$/.test(id)) return;
+    const packed = deflateRawSync(Buffer.from(code.split('"')[1], "base64"), { level: 9 }).toString("base64");
+    return `import { inflateSync, strFromU8, strToU8 } from "fflate";
+      export default btoa(strFromU8(inflateSync(strToU8(atob("${packed}"), true)), true));`;
+  },
+};
+
+/** @stdlib asks `eval` whether there are generators. The policy refuses that, and Firefox reports each refusal. */
+const withoutEval: Plugin = {
+  name: "without-eval",
+  load: (id) => (id.endsWith("assert-has-generator-support/lib/index.js") ? "module.exports = () => true;" : null),
+};
+
 export default defineConfig({
   // Relative addresses let the folder work under any path.
   base: "./",
@@ -33,5 +51,5 @@ export default defineConfig({
     chunkSizeWarningLimit: 6000,
   },
   // As modules, workers load file formats and the larger analyses when they first need them.
-  worker: { format: "es", plugins: () => [notices({ emit: false })] },
+  worker: { format: "es", plugins: () => [packedKernels, withoutEval, notices({ emit: false })] },
 });

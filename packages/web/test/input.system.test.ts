@@ -166,19 +166,15 @@ inEachBrowser((open, isChromium) => {
     .then((outcomes) => outcomes.map(({ status }) => status).join())`;
     for (const scope of [page, ...(isChromium ? page.workers() : [])])
       expect(await scope.evaluate(attempts)).toBe("rejected,rejected,rejected");
-    // A worker from a blob, as the page starts its own, is bound in any browser.
-    const source = `${attempts}.then(postMessage)`;
-    if (isChromium) {
-      await expect(page.evaluate(() => new Worker("icon.svg"))).rejects.toThrow(/TrustedScriptURL/);
-    } else {
-      const answer = await page.evaluate((text) => {
-        const worker = new Worker(URL.createObjectURL(new Blob([text], { type: "text/javascript" })), {
-          type: "module",
-        });
-        return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
-      }, source);
-      expect(answer).toBe("rejected,rejected,rejected");
-    }
+    if (isChromium) expect(page.workers().filter((worker) => !worker.url().startsWith("blob:"))).toEqual([]);
+    // Firefox lets no test into a worker, so one is started here as the page starts its own.
+    const answer = await page.evaluate((source) => {
+      const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), {
+        type: "module",
+      });
+      return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
+    }, `${attempts}.then((outcome) => postMessage(outcome))`);
+    expect(answer).toBe("rejected,rejected,rejected");
     expect(reached).toEqual([]);
     await page.close();
     // The browser has logged each refusal.

@@ -1,6 +1,6 @@
 /** Opens the built page in Chromium and in Firefox. Every test fails on a console error, or on a request to another place. */
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import axe from "axe-core";
@@ -19,11 +19,13 @@ export function inEachBrowser(tests) {
 function opener(launch) {
   const started = {};
   beforeAll(async () => {
-    [started.browser, started.server] = await Promise.all([launch(), startPage()]);
+    started.downloads = mkdtempSync(join(tmpdir(), "ockham-downloads-"));
+    [started.browser, started.server] = await Promise.all([launch({ downloadsPath: started.downloads }), startPage()]);
   });
   afterAll(async () => {
     started.server?.stop();
     await started.browser?.close();
+    rmSync(started.downloads, { recursive: true, force: true });
   });
 
   return async function open({ fragment = "", address = started.server.address, ...options } = {}) {
@@ -41,21 +43,39 @@ function opener(launch) {
       expect(requests.filter((url) => !url.startsWith(address) && !/^(blob|data):/.test(url))).toEqual([]);
     });
     await page.goto(address + fragment);
-    return { page, faults, requests, ...actions(page) };
+    return {
+      page,
+      faults,
+      requests,
+      ...actions(page, launch === launchFirefox ? savedIn(started.downloads) : savedBy(page)),
+    };
   };
 }
 
-function actions(page) {
+/** Each of these two clicks a button, and gives the file that the browser then saves. */
+const savedBy = (page) => async (trigger) => {
+  const [file] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
+  return { name: file.suggestedFilename(), path: await file.path() };
+};
+
+/** Firefox reports no download of a blob. It fills a .part file, and then puts that in place of an empty one. */
+const savedIn = (folder) => async (trigger) => {
+  for (const name of readdirSync(folder)) rmSync(join(folder, name));
+  await trigger.click();
+  const isWhole = ([name, ...more]) =>
+    name && more.length === 0 && !name.endsWith(".part") && statSync(join(folder, name)).size > 0;
+  await expect.poll(() => isWhole(readdirSync(folder)), { timeout: PATIENCE_MS }).toBe(true);
+  const [name] = readdirSync(folder);
+  return { name, path: join(folder, name) };
+};
+
+function actions(page, download) {
   const button = (name) => page.getByRole("button", { name, exact: true });
   const result = page.locator(".result:visible");
   /** Waits for a whole, current result, and gives its text. */
   const settled = async () => {
     await page.locator(".result[aria-busy=false]:visible .document:not(.outdated)").waitFor();
     return result.innerText();
-  };
-  const download = async (trigger) => {
-    const [file] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
-    return { name: file.suggestedFilename(), path: await file.path() };
   };
   const exported = async (label) => readFileSync((await download(button(label))).path, "utf8");
   return {

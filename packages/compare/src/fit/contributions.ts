@@ -59,9 +59,23 @@ export function devianceOn(model: Model, design: Design): number {
 
 /**
  * For an ML fit, the log-likelihoods sum to −deviance/2. A linear model's one auxiliary score is that of log σ. Null
- * where its groupings are crossed. The units must hold a residual part's blocks, whose parameters have no scores here.
+ * where its groupings are crossed. The units must hold a residual part's blocks.
  */
 export function contributions(model: Model, units: Clusters): UnitContributions | null {
+  const result = whitenedContributions(model, units);
+  const { relativeCovariances: all, design } = model;
+  // A residual part's parameters act through the whitening, so their scores come from differences.
+  for (let place = all.length - residualParameterCount(design); result && place < all.length; place++) {
+    const step = STEP * Math.max(1, Math.abs(all[place]));
+    const moved = whitenedContributions({ ...model, relativeCovariances: all.with(place, all[place] + step) }, units);
+    if (moved) result.covarianceScores.push(moved.logLikelihood.map((value, unit) => (value - result.logLikelihood[unit]) / step));
+  }
+  return result;
+}
+
+const STEP = 1e-7;
+
+function whitenedContributions(model: Model, units: Clusters): UnitContributions | null {
   const { input, given, sigma, logJacobians } = kernelForm(model, model.design);
   const result = contributionsAt(input, given, units);
   for (let row = 0; result && row < logJacobians.length; row++) {

@@ -1,3 +1,5 @@
+import { contributions } from "../../src/fit/contributions.ts";
+import { sumOf } from "../../src/sums.ts";
 import { withLinearModel } from "@ockham/core-wasm";
 import { expect, test } from "vitest";
 import { fit, listPredictions, predict, render, summarize, summaryDocument } from "../../src/index.ts";
@@ -131,4 +133,12 @@ test("Week 10 comes after Week 2", () => {
     const [spelt, plain] = ["label", "visit"].map((time) => fit({ ...data, label }, `y ~ x${part(time)}`).deviance);
     expect(spelt).toBeCloseTo(plain, 6);
   }
+});
+
+test("the blocks' contributions sum to the likelihood, and the residual parameters' scores to 0", () => {
+  const model = fit(data, "y ~ x; residual ~ ar1(week | id); sigma ~ arm", { reml: false });
+  const { logLikelihood, covarianceScores } = contributions(model, model.design.residual.block);
+  expect(-2 * sumOf(logLikelihood)).toBeCloseTo(model.deviance, 8);
+  expect(covarianceScores.map((scores) => sumOf(scores))).toEqual([expect.closeTo(0, 2), expect.closeTo(0, 2)]);
+  for (const scores of covarianceScores) expect(Math.hypot(...scores)).toBeGreaterThan(1);
 });

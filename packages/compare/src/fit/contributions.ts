@@ -68,7 +68,10 @@ export function contributions(model: Model, units: Clusters): UnitContributions 
   for (let place = all.length - residualParameterCount(design); result && place < all.length; place++) {
     const step = STEP * Math.max(1, Math.abs(all[place]));
     const moved = whitenedContributions({ ...model, relativeCovariances: all.with(place, all[place] + step) }, units);
-    if (moved) result.covarianceScores.push(moved.logLikelihood.map((value, unit) => (value - result.logLikelihood[unit]) / step));
+    if (moved)
+      result.covarianceScores.push(
+        moved.logLikelihood.map((value, unit) => (value - result.logLikelihood[unit]) / step),
+      );
   }
   return result;
 }

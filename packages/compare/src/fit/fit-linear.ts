@@ -6,6 +6,7 @@ import { hasVarianceParameters } from "../formula/residual.ts";
 import { assembleModel } from "./assemble.ts";
 import { requireOrdinarySize } from "./extreme-values.ts";
 import type { Model } from "./model.ts";
+import { noResidualNote, settleAtNoResidual } from "./no-residual.ts";
 import { unboundedResidual } from "./residual.ts";
 
 export function fitLinear(design: Design, reml: boolean, options: SearchOptions): Model {
@@ -14,7 +15,8 @@ export function fitLinear(design: Design, reml: boolean, options: SearchOptions)
       requireOrdinarySize(design.outcomeName, design.outcome, "invalid-outcome");
       throw exactFit(design, handle.columns().length);
     }
-    const stop = handle.search(options);
+    let stop = handle.search(options);
+    if (stop !== "optimal" || handle.isExact()) stop = settleAtNoResidual(design, handle) ?? stop;
     if (handle.isExact()) throw design.residual ? unboundedResidual(design) : noResidual(design);
     const coefficients = handle.coefficients();
     // A regression's standard errors use RSS/(n − p) under either estimator, as its t and F tests need.
@@ -23,7 +25,7 @@ export function fitLinear(design: Design, reml: boolean, options: SearchOptions)
       : handle.parts().penalizedRss / (design.n - coefficients.length);
     const covariance = handle.unscaledCovariance();
     for (let i = 0; i < covariance.length; i++) covariance[i] *= variance;
-    return assembleModel(design, handle, {
+    const model = assembleModel(design, handle, {
       stop,
       reml,
       sigma: Math.sqrt(variance),
@@ -31,6 +33,12 @@ export function fitLinear(design: Design, reml: boolean, options: SearchOptions)
       coefficients,
       covariance,
     });
+    const boundary = noResidualNote(model);
+    if (boundary) {
+      model.singular = true;
+      model.notes.push(boundary);
+    }
+    return model;
   });
 }
 

@@ -143,7 +143,7 @@ export function residualBoundaryNote(residual: ResidualDesign, parameters: Float
     code: "singular",
     message: `The fit is singular, which does not make it wrong: ${limit}.`,
   });
-  if (logSds(residual, parameters).byStratum.some((log) => Math.exp(2 * log) < ON_BOUNDARY ** 1.5))
+  if (logSds(residual, parameters).byStratum.some((log) => Math.exp(2 * log) < ON_BOUNDARY / 10))
     return note("the residual SD of some rows is next to 0. Try a simpler sigma part");
   if (structure === "car1" && Math.exp(-smallestGap(residual) / parameters[0]) < ON_BOUNDARY)
     return note(

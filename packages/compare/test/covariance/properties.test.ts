@@ -1,8 +1,9 @@
-import { contributions } from "../../src/fit/contributions.ts";
-import { sumOf } from "../../src/sums.ts";
 import { withLinearModel } from "@ockham/core-wasm";
 import { expect, test } from "vitest";
+import { trialData } from "../../../../bench/support/trials.mjs";
+import { contributions } from "../../src/fit/contributions.ts";
 import { fit, listPredictions, predict, render, summarize, summaryDocument } from "../../src/index.ts";
+import { sumOf } from "../../src/sums.ts";
 import { denseCovariance, denseDeviance } from "./dense.ts";
 import reference from "./fixtures/r.json";
 
@@ -141,4 +142,18 @@ test("the blocks' contributions sum to the likelihood, and the residual paramete
   expect(-2 * sumOf(logLikelihood)).toBeCloseTo(model.deviance, 8);
   expect(covarianceScores.map((scores) => sumOf(scores))).toEqual([expect.closeTo(0, 2), expect.closeTo(0, 2)]);
   for (const scores of covarianceScores) expect(Math.hypot(...scores)).toBeGreaterThan(1);
+});
+
+test("AR(1) effects that leave no residual are a boundary, at the fit of AR(1) residuals", () => {
+  const trial = trialData(30, 5, { level: 0, rho: 0.8, seed: 5 });
+  const smooth = {
+    ...trial,
+    y: trial.y.map((y, row) => y + (trial.id[row - 1] === trial.id[row] ? trial.y[row - 1] : 0)),
+  };
+  const [effects, residuals] = [" + ar1(0 + visit | id)", "; residual ~ ar1(visit | id)"].map((rest) =>
+    summarize(fit(smooth, `y ~ base${rest}`)),
+  );
+  expect(effects).toMatchObject({ converged: true, singular: true });
+  expect(effects.deviance).toBeCloseTo(residuals.deviance, 3);
+  expect(effects.coefficients[1].se).toBeCloseTo(residuals.coefficients[1].se, 4);
 });

@@ -48,6 +48,11 @@ export class LinearModel extends Objective {
     this.residual = Vector.uninitialized(structure.rows);
     this.logWeights = weights ? sumOfLogs(weights) : 0;
     this.parameters = structure.parameters;
+    // With an effect for each row, the residual variance can head for 0, where the usual Hessian is far too large.
+    for (let t = 0; t < structure.placements.length; t++) {
+      const placement = structure.placements[t];
+      if (<f64>placement.term.levels * placement.size >= structure.rows) this.refinable = true;
+    }
     if (!structure.residual) {
       this.sparesLastDerivatives = true;
       this.system = new BlockedSystem(structure, basis.matrix);

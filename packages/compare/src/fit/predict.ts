@@ -1,8 +1,8 @@
 /** Fitted values, residuals, and predictions for new rows. */
 
-import { addColumns } from "@ockham/core-wasm";
+import { addColumns, OckhamError } from "@ockham/core-wasm";
 import { familyOf } from "../formula/family.ts";
-import { type CodedRows, codeRows } from "../formula/new-rows.ts";
+import { type CodedRows, codeRows, type RowParts } from "../formula/new-rows.ts";
 import { isLogged } from "../formula/outcome.ts";
 import { designTable } from "../formula/rows.ts";
 import { checkOptions, is, type OptionRules } from "../options.ts";
@@ -43,6 +43,16 @@ export function residuals(model: Model, options: Pick<PredictOptions, "random"> 
   return fitted(model, options).map((mean, row) => outcome[row] - mean);
 }
 
+/** A missing column is named as the new rows' lack, since the fitted data has it. */
+function codeNewRows({ design }: Model, table: Table, parts: RowParts): CodedRows {
+  try {
+    return codeRows(design, table, parts);
+  } catch (error) {
+    if (!(error instanceof OckhamError) || error.code !== "unknown-column") throw error;
+    throw new OckhamError(error.code, `The rows to predict lack a column that the model needs. ${error.message}`);
+  }
+}
+
 /** The complete rows of a table, with their linear predictors. */
 export interface PredictedRows extends CodedRows {
   eta: Float64Array;
@@ -59,7 +69,7 @@ export function predictedRows(model: Model, table: Table, options: PredictOption
   const { random = true, scale } = options;
   // A lognormal mean depends on the SD.
   const sigma = hasUnequalSds(model) && (ofOutcome || (isLogged(model) && scale !== "link"));
-  const coded = codeRows(model.design, table, { random: random || ofOutcome, zero: scale !== "link", sigma });
+  const coded = codeNewRows(model, table, { random: random || ofOutcome, zero: scale !== "link", sigma });
   const places = new Int32Array(table.rowCount).fill(-1);
   estimableRows(model, coded).forEach((estimable, row) => {
     if (estimable) places[coded.rows ? coded.rows[row] : row] = row;

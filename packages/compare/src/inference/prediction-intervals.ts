@@ -154,7 +154,7 @@ function requireIntervals(model: Model, { interval, link }: IntervalRequest): vo
   if (interval === "confidence") return;
   if (["successes", "categories"].includes(familyOf(model).support)) {
     const found = `can only be confidence for the ${familyOf(model).label} family`;
-    throw invalidOption("interval", `${found}, whose probabilities say all that is known of a new outcome.`);
+    throw invalidOption("interval", `${found}, which predicts probabilities.`);
   }
   if (link && !isLinear(model))
     throw invalidOption("interval", "can only be confidence on the link scale, where an outcome has no value.");

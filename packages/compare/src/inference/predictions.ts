@@ -9,6 +9,7 @@ import { expressionsOf } from "../formula/formula.ts";
 import { Frame } from "../formula/frame.ts";
 import { clusterLabels, groupingOf } from "../formula/grouping.ts";
 import type { CodedRows } from "../formula/new-rows.ts";
+import { isLogged } from "../formula/outcome.ts";
 import { designTable } from "../formula/rows.ts";
 import type { Note } from "../notes.ts";
 import { checkOptions, is } from "../options.ts";
@@ -124,8 +125,10 @@ export function longPredictions(
   const outcomes = data || link ? null : ownOutcomes(design);
 
   const notes = [...model.notes, ...(data && random ? newClusterNotes(design, table, rows) : [])];
-  if (interval === "prediction" && design.weights && familyOf(model).weights === "precision" && !rows.weighted) {
-    const message = "The intervals are for rows of weight 1. Give the new rows the column of weights to use their own.";
+  // A lognormal mean depends on the row's variance.
+  const usesWeights = interval === "prediction" || (isLogged(model) && !link);
+  if (usesWeights && design.weights && familyOf(model).weights === "precision" && !rows.weighted) {
+    const message = "These are for rows of weight 1. Give the new rows the column of weights to use their own.";
     notes.push({ code: "unit-weights", message });
   }
   const listRow = (row: number): Prediction => {

@@ -112,5 +112,6 @@ test("new rows are computed, recoded and scaled as the fitted ones were, and nee
   const table = prepareNew(model, { x: [data.x[own], 99], w: [data.w[own], 1] }, options);
   expectClose(predict(model, table), [fitted(model)[0], null], 1e-12);
   expect(() => prepareNew(model, rows, { compute: ["z = scale(x)"] })).toThrow(/constants of scale\(\) in z/);
+  expect(() => predict(model, { w: [1] })).toThrow(/rows to predict lack a column.*"dose"/);
   expect(() => prepareNew(model, rows, { degroup: ["x:g"] })).toThrow(/means from the new rows/);
 });

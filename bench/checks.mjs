@@ -8,7 +8,11 @@ const sets = Number(process.argv[2] ?? 200);
 const logistic = (eta) => 1 / (1 + Math.exp(-eta));
 const gamma = (shape, random) => column(shape, () => exponential(random)).reduce((sum, part) => sum + part) / shape;
 const successes = (chance, { uniform }) => column(10, () => Number(uniform() < chance)).reduce((sum, one) => sum + one);
-const rating = (latent, { uniform }) => [-1, 0.5, 2].filter((cut) => latent + Math.log(1 / uniform() - 1) > cut).length;
+
+function rating(latent, { uniform }) {
+  const value = latent + Math.log(1 / uniform() - 1);
+  return [-1, 0.5, 2].filter((cut) => value > cut).length;
+}
 
 /** For each kind of outcome: its family, and a draw given the linear predictor and the covariate. */
 const OUTCOMES = {
@@ -28,6 +32,10 @@ const OUTCOMES = {
   "negative binomial": ["negative-binomial", (eta, random) => poisson(Math.exp(eta) * gamma(2, random), random)],
   gamma: ["gamma", (eta, random) => Math.exp(eta) * gamma(3, random)],
   ratings: ["ordinal", (eta, random) => rating(eta, random)],
+  "top heavy": [
+    "ordinal",
+    (eta, random, x) => Math.min(rating(eta, random), 2 + Number(random.uniform() < logistic(1 - 2 * x))),
+  ],
   "uneven odds": ["ordinal", (eta, random, x) => rating(eta, { uniform: () => random.uniform() ** Math.exp(0.4 * x) })],
 };
 
@@ -55,6 +63,12 @@ const SCENARIOS = [
   { name: "fault: overdispersed trials", outcome: "overdispersed trials", fault: "overdispersion" },
   { name: "fault: 15% extra zeros", outcome: "extra zeros", fault: "zeros" },
   { name: "fault: odds that are not proportional", outcome: "uneven odds", fault: "proportionalOdds" },
+  {
+    name: "fault: an effect that reverses at the top threshold",
+    outcome: "top heavy",
+    sd: 0,
+    fault: "proportionalOdds",
+  },
 ];
 
 const ROWS = 200;

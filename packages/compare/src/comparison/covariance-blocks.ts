@@ -1,9 +1,9 @@
 /** A model's random part as blocks of correlated effects, and the inner products of the matrices that they give y. */
-import type { Clusters, RandomColumns } from "@ockham/core-wasm";
+import { addColumns, type Clusters, type RandomColumns, withLinearModel } from "@ockham/core-wasm";
 import type { EffectColumns } from "../fit/row-covariance.ts";
 import { crossClusters, rowsByCluster } from "../formula/clusters.ts";
-import { addScaled, identity, transpose } from "../inference/matrix.ts";
-import { dot } from "../sums.ts";
+import { rowsOf, transpose } from "../inference/matrix.ts";
+import { dot, sumOf } from "../sums.ts";
 
 /** Effects whose covariance matrix is free: a whole `|` term, or one column of a `||` term. */
 export type CovarianceBlock = EffectColumns;
@@ -38,29 +38,30 @@ export interface WhitenedBlock extends CovarianceBlock {
   toGiven: Float64Array;
 }
 
-/** Gram-Schmidt, with each projection done twice. */
+/** By the kernel's own change of basis. As the new columns U = ZT are orthonormal, R is UᵀZ/n. */
 export function whitened(block: CovarianceBlock): WhitenedBlock {
   const n = block.group.codes.length;
   const size = block.columns.length;
-  const toWhitened = new Float64Array(size * size);
-  const recipes = identity(size);
-  const recipe = (column: number) => recipes.subarray(column * size, (column + 1) * size);
-  const columns: Float64Array[] = [];
-  for (const [b, given] of block.columns.entries()) {
-    const column = given?.slice() ?? new Float64Array(n).fill(1);
-    for (let step = 0; step < 2 * b; step++) {
-      const a = step % b;
-      const share = dot(column, columns[a]) / n;
-      addScaled(column, -share, columns[a]);
-      addScaled(recipe(b), -share, recipe(a));
-      toWhitened[a * size + b] += share;
-    }
-    const length = Math.sqrt(dot(column, column) / n);
-    toWhitened[b * size + b] = length;
-    for (const values of [column, recipe(b)]) for (let i = 0; i < values.length; i++) values[i] /= length;
-    columns.push(column);
-  }
-  return { ...block, columns, toWhitened, toGiven: transpose(recipes, size) };
+  const random = [{ group: { codes: new Int32Array(n), count: 1 }, columns: block.columns, correlated: true }];
+  const input = {
+    n,
+    outcome: new Float64Array(n),
+    weights: null,
+    offset: null,
+    fixed: { names: [], blocks: [] },
+    random,
+  };
+  const toGiven = withLinearModel(input, false, (handle) => handle.termTransform(0));
+  const blocks = block.columns.map((values, column) => ({ values, column }));
+  const columns = rowsOf(transpose(toGiven, size), size).map((recipe) =>
+    addColumns(new Float64Array(n), blocks, recipe),
+  );
+  const toWhitened = toGiven.map((_, at) => {
+    const [a, b] = [Math.floor(at / size), at % size];
+    const given = block.columns[b];
+    return a > b ? 0 : (given ? dot(columns[a], given) : sumOf(columns[a])) / n;
+  });
+  return { ...block, columns, toWhitened, toGiven };
 }
 
 /** A symmetric matrix has a coordinate for each a ≤ b: Σ_aa, or √2 Σ_ab. Their dot product is then Frobenius's. */

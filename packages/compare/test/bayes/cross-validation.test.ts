@@ -72,18 +72,11 @@ describe("a row with a high Pareto k", () => {
     expect(result.comparison).toBeNull();
     expect(await render(bayesDocument(result), "markdown")).toContain("is withheld");
   });
+});
 
-  test("can be the only row of its category", async () => {
-    const y = [...Array(15).fill(1), ...Array(15).fill(2), 3];
-    const [{ loo }] = (
-      await bayes({ y, g: y.map((_, row) => (row < 30 ? row >> 3 : 4)) }, "y ~ 1", {
-        family: "ordinal",
-        prior: { thresholds: "normal(0, 6)" },
-        leaveOut: "g",
-        workers: 1,
-      })
-    ).models;
-    expect(loo.reliable).toBe(true);
-    expect(loo.refitted).toContain(5);
-  });
+test("a cluster that holds all of a category is refitted without it", async () => {
+  const y = Array.from({ length: 38 }, (_, row) => (row < 30 ? 1 + (row % 2) : 3));
+  const g = y.map((_, row) => (row < 30 ? row >> 3 : 4));
+  const [{ loo }] = (await bayes({ y, g }, "y ~ 1", { family: "ordinal", leaveOut: "g", workers: 1 })).models;
+  expect(loo).toMatchObject({ reliable: true, refitted: [5] });
 });

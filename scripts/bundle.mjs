@@ -12,7 +12,7 @@ const node = {
   target: "node20",
   // Some dependencies are CommonJS, and require Node's own modules.
   banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(process.execPath);',
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(globalThis.process.execPath);',
   },
 };
 

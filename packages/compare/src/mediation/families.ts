@@ -24,6 +24,10 @@ export const descriptorOf = (family: ResponseFamily): FamilyDescriptor => family
 /** The scale of an equation's paths. */
 export const linkFor = (family: ResponseFamily): Link => parseFamily(family).link;
 
+/** Whether an equation's paths are in its variable's own units, so that they can be multiplied and summed. */
+export const isDirect = (family: ResponseFamily): boolean => linkFor(family) === "identity";
+export const isOrdered = (family: ResponseFamily): boolean => descriptorOf(family).support === "categories";
+
 /** The start of the name of a family's dispersion, if it has one. Here θ is a shape. */
 export function dispersionName(family: ResponseFamily): string | undefined {
   return descriptorOf(family).dispersion?.name.replace("theta", "shape");

@@ -1,4 +1,5 @@
 /** One candidate, from its model to its part of the result. */
+
 import { summarizeDraws } from "@ockham/core-wasm";
 import {
   type Convergence,
@@ -16,6 +17,7 @@ import { added, sdOf } from "../sums.ts";
 import { type Assessment, type AssessmentRun, assess } from "./assessment.ts";
 import type { Block, BlockSampler } from "./blocks.ts";
 import { decompose, type EffectDraws, withinPaths } from "./effects.ts";
+import { isDirect } from "./families.ts";
 import type { MediationModel, Moderator } from "./model.ts";
 import { allDraws, type Posterior, posteriorOf } from "./posterior.ts";
 import type { MediationEstimate, MediationFit } from "./result.ts";
@@ -89,7 +91,7 @@ export async function fitCandidate(candidate: PreparedCandidate, run: Run, onPro
     specification: model.specification,
     level,
     seed,
-    scale: model.equations.every(({ response }) => response.family === "gaussian") ? "outcome" : "link",
+    scale: model.equations.every(({ response }) => isDirect(response.family)) ? "outcome" : "link",
     ...(shown ? estimatesOf(model, sampled, assessment, run) : WITHHELD),
     priors: priors.stated,
     convergence,

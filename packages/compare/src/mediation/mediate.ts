@@ -1,4 +1,5 @@
 /** Bayesian multilevel mediation: from data and options to a result. */
+
 import { PriorBook } from "../bayes/priors.ts";
 import { checkDrawsFit, runOn } from "../bayes/sampling.ts";
 import { distinctNotes } from "../notes.ts";
@@ -7,6 +8,7 @@ import { type Data, toTable } from "../table/table.ts";
 import { observedOf } from "./assessment.ts";
 import { BlockSampler, blocksOf } from "./blocks.ts";
 import { checkComparable, compareFits } from "./comparison.ts";
+import { isDirect } from "./families.ts";
 import { fitCandidate, type PreparedCandidate } from "./fit.ts";
 import { buildModel } from "./model.ts";
 import type { MediationOptions } from "./options.ts";
@@ -78,8 +80,8 @@ export async function mediate(data: Data, options: MediationOptions): Promise<Me
 /** The columns that `standardize` must leave alone: keys, and whatever some candidate gives a family other than the Gaussian. */
 function rawColumns({ participant, trial, quality }: Settings, candidates: Candidate[]): string[] {
   const responses = candidates.flatMap(({ specification: { mediators, mediatorFamilies, outcome, outcomeFamily } }) => [
-    ...mediators.filter((_, e) => mediatorFamilies[e] !== "gaussian"),
-    ...(outcomeFamily === "gaussian" ? [] : [outcome]),
+    ...mediators.filter((_, e) => !isDirect(mediatorFamilies[e])),
+    ...(isDirect(outcomeFamily) ? [] : [outcome]),
   ]);
   return [participant, trial, ...(quality === null ? [] : [quality]), ...responses];
 }

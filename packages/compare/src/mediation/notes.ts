@@ -1,9 +1,10 @@
 /** What a reader should know about one fitted candidate. */
+
 import { convergenceNotes } from "../bayes/convergence.ts";
 import { checkNotes } from "../bayes/notes.ts";
 import type { Note } from "../notes.ts";
 import { formatEstimate } from "../report/format.ts";
-import { linkFor } from "./families.ts";
+import { descriptorOf, isDirect, linkFor } from "./families.ts";
 import type { MediationFit, PosteriorSummary } from "./result.ts";
 import type { MediationSpecification } from "./specification.ts";
 
@@ -30,5 +31,6 @@ function heavyTailed(
   { sd, lower, upper }: PosteriorSummary,
 ): boolean {
   if (linkFor(outcomeFamily) !== "log") return false;
-  return mediatorFamilies.includes("lognormal") || sd > 2 * (upper - lower);
+  const lognormal = mediatorFamilies.some((family) => descriptorOf(family).normal && !isDirect(family));
+  return lognormal || sd > 2 * (upper - lower);
 }

@@ -2,6 +2,7 @@
  * The path diagram, and the names that follow from it. Variable 0 is the exposure; equation e explains variable e + 1,
  * and the last equation is the outcome's.
  */
+import { isDirect, type ResponseFamily } from "./families.ts";
 
 export interface Arrow {
   name: string;
@@ -54,8 +55,8 @@ const SERIAL: Omit<Diagram, "summable"> = {
   ],
 };
 
-export function diagramOf(mediatorFamilies: readonly string[]): Diagram {
-  const summable = mediatorFamilies.every((family) => family === "gaussian");
+export function diagramOf(mediatorFamilies: readonly ResponseFamily[]): Diagram {
+  const summable = mediatorFamilies.every(isDirect);
   return { ...(mediatorFamilies.length === 1 ? SINGLE : SERIAL), summable };
 }
 

@@ -3,6 +3,7 @@ import { matrixOf } from "../bayes/basis.ts";
 import { STREAMS } from "../bayes/sampling.ts";
 import { fittedOnRows } from "../bayes/units.ts";
 import { sdOf } from "../sums.ts";
+import { isDirect } from "./families.ts";
 import { type MediationModel, parameterNames } from "./model.ts";
 import type { Posterior } from "./posterior.ts";
 import type { Contrast } from "./result.ts";
@@ -40,7 +41,7 @@ export function contrastOf(
   { equations, exposure, variables }: MediationModel,
   given: number[] | null,
 ): Contrast | null {
-  const linear = equations.every(({ response }) => response.family === "gaussian");
+  const linear = equations.every(({ response }) => isDirect(response.family));
   if ((linear && !given) || variables.some(({ within }) => !within)) return null;
   const values = given ?? twoValues(exposure);
   if (values) return { from: values[0], to: values[1], relative: false };

@@ -1,11 +1,15 @@
 /** Synthetic trial-level data from the mediation model. */
-import { cholesky, type Draw, OckhamError, withRandom } from "@ockham/core-wasm";
+import { cholesky, type Draw, OckhamError, rowDistribution, withRandom } from "@ockham/core-wasm";
+import { convertDispersion, parseFamily } from "../formula/family.ts";
 import { checkOptions, checkValue, is, type OptionRules } from "../options.ts";
 import { added, multiplied } from "../sums.ts";
 import { quoted, suggestion } from "../wording.ts";
 import { decompose, NO_COVARIANCE, type SlopeCovariance, withinPaths } from "./effects.ts";
 import {
+  descriptorOf,
   dispersionName,
+  isDirect,
+  isOrdered,
   linkFor,
   type MediatorFamily,
   OUTCOME_FAMILIES,
@@ -76,7 +80,7 @@ function parametersOf(
     if (dispersion)
       values.set(`${dispersion}${letter}`, dispersion === "sigma" && link === "log" ? 0.4 : DISPERSIONS[dispersion]);
   }
-  for (let k = 1; families.includes("ordinal") && k < categories; k++)
+  for (let k = 1; families.some(isOrdered) && k < categories; k++)
     values.set(`threshold${k}`, Math.log(k / (categories - k)));
   for (const { name } of arrows) {
     values.set(`${name}Within`, name === DIRECT ? 0.2 : 0.4).set(`${name}Between`, 0.2);
@@ -116,36 +120,20 @@ function drawSlopes(
   );
 }
 
+/** An ordinal response counts from 1. Each equation has a stream of its own. */
 function drawResponse(
   family: ResponseFamily,
   eta: Float64Array,
-  dispersion: number,
-  thresholds: number[],
-  draw: Draw,
+  own: { dispersion: number; thresholds: number[] },
+  seed: number,
+  stream: number,
 ): Float64Array {
-  const n = eta.length;
-  const logistic = (sign: number) => eta.map((value) => 1 / (1 + Math.exp(-sign * value)));
-  switch (family) {
-    case "gaussian":
-      return added(eta, draw("normal", n), dispersion);
-    case "lognormal":
-      return added(eta, draw("normal", n), dispersion).map(Math.exp);
-    case "gamma":
-      return draw("gamma", n, dispersion).map((value, i) => (value * Math.exp(eta[i])) / dispersion);
-    case "beta":
-      // A draw can round to an end of the interval, which is outside the family's support.
-      return draw("beta", n, ...[1, -1].map((sign) => logistic(sign).map((mean) => mean * dispersion))).map((value) =>
-        Math.min(Math.max(value, Number.MIN_VALUE), 1 - Number.EPSILON),
-      );
-    case "bernoulli":
-      return draw("binomial", n, 1, logistic(1));
-    case "ordinal":
-      return draw("uniform", n).map(
-        (u, i) => 1 + thresholds.filter((cut) => eta[i] + Math.log(u / (1 - u)) > cut).length,
-      );
-    default:
-      return draw(family, n, eta.map(Math.exp), dispersion);
-  }
+  const chosen = parseFamily(family);
+  const ordered = isOrdered(family);
+  const dispersion = descriptorOf(family).dispersion ? [convertDispersion(chosen, own.dispersion)] : [];
+  const categories = ordered ? new Array<string>(own.thresholds.length + 1).fill("") : null;
+  const distribution = rowDistribution({ ...chosen, n: eta.length, categories }, ordered ? own.thresholds : dispersion);
+  return distribution.draws(eta, seed, stream).map((value) => value + Number(ordered));
 }
 
 /** The effects that the parameters imply, computed as those of a single draw. */
@@ -202,13 +190,10 @@ export function simulateMediation(options: MediationSimulation = {}): SimulatedM
         for (let i = 0; i < eta.length; i++)
           eta[i] += between * means[i] + (within + own[i] + moderation * w[i]) * (variables[from][i] - means[i]);
       }
-      const response = drawResponse(
-        families[e],
-        eta,
-        value(`${dispersionName(families[e])}${letter}`),
-        thresholds,
-        draw,
-      );
+      const dispersion = value(`${dispersionName(families[e])}${letter}`);
+      const response = isDirect(families[e])
+        ? added(eta, draw("normal", eta.length), dispersion)
+        : drawResponse(families[e], eta, { dispersion, thresholds }, seed, 1 + e);
       if (!response.every(Number.isFinite))
         throw new OckhamError(
           "not-finite",

@@ -1,4 +1,5 @@
 /** A mediation analysis as a document. */
+
 import { looComparisonOf } from "../../bayes/comparison.ts";
 import { checkPlots, checksTable } from "../../bayes/document/checks.ts";
 import { densityPlot, tracePlot } from "../../bayes/document/plots.ts";
@@ -10,6 +11,7 @@ import { checkOptions, is } from "../../options.ts";
 import { noteBlocks } from "../../report/blocks.ts";
 import type { Block, Document, Text } from "../../report/document.ts";
 import { counted } from "../../wording.ts";
+import { isOrdered } from "../families.ts";
 import type { MediationFit, MediationResult } from "../result.ts";
 import { conditionalTable, effectsTable, fitParametersTable, naturalTable, participantsTable } from "./estimates.ts";
 import { candidatesTable, conclusionsTable, droppedTable, sharesTable } from "./overview.ts";
@@ -40,7 +42,7 @@ function fitBlocks(fit: MediationFit, suffix: string, { participants }: Mediatio
     ...participantsPlot(fit, suffix),
     fitParametersTable(fit),
     tracePlot(fit.plots, "the within paths", suffix),
-    checksTable(fit.checks, fit.specification.outcomeFamily === "ordinal" ? fit.specification.outcome : null),
+    checksTable(fit.checks, isOrdered(fit.specification.outcomeFamily) ? fit.specification.outcome : null),
     ...checkPlots(fit.checks, "trials", suffix),
   ];
 }

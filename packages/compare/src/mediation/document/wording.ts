@@ -1,5 +1,7 @@
 /** The words for a candidate, its effects and its contrast. */
+
 import { formatEstimate, formatList } from "../../report/format.ts";
+import { descriptorOf, isOrdered } from "../families.ts";
 import { DIRECT, diagramOf } from "../paths.ts";
 import type { Contrast, MediationFit } from "../result.ts";
 import type { MediationSpecification } from "../specification.ts";
@@ -44,8 +46,8 @@ export function contrastText(x: string, { from, to, relative }: Contrast): strin
 
 /** The unit of an effect on the outcome's scale. */
 export function outcomeUnit({ outcome, outcomeFamily }: MediationSpecification): string {
-  if (outcomeFamily === "bernoulli") return `the probability of ${outcome}`;
-  return outcomeFamily === "ordinal" ? `the expected category of ${outcome}` : `the mean of ${outcome}`;
+  if (descriptorOf(outcomeFamily).support === "successes") return `the probability of ${outcome}`;
+  return isOrdered(outcomeFamily) ? `the expected category of ${outcome}` : `the mean of ${outcome}`;
 }
 
 /** Each effect's name without its level, and its label, in the order of a report. */

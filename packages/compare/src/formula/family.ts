@@ -309,6 +309,23 @@ export function familyFields({ family, link, zero }: Pick<Design, "family" | "li
   return { family, link, zeroPart: zero?.kind ?? null };
 }
 
+/** What other programs call a family, without its punctuation, and what serves for it here. */
+const OTHER_NAMES: [RegExp, string][] = [
+  [/^(normal|linear)$/, "Choose gaussian."],
+  [/^logi(t|stic)$/, "Choose binomial for two categories, or ordinal for more."],
+  [/^(probit|cloglog)$/, "That is a link. Name it after the family, as in binomial:probit or ordinal:cloglog."],
+  [/^(cumulative|ordered|clmm?|polr|proportionalodds)$/, "Choose ordinal."],
+  [/^(nb|nbinom|negbin|negbinomial)2?$/, "Choose negative-binomial."],
+  [/^((nb|nbinom|negbin)1|quasipoisson)$/, "Choose negative-binomial-1, whose variance is a multiple of its mean."],
+  [/^quasibinomial$/, "Choose beta-binomial for successes out of trials, or beta for other proportions."],
+  [/^(zip|zinb|zeroinfl)/, 'Choose poisson or negative-binomial, and end the formula with "; zero ~ 1".'],
+  [
+    /^(hurdle|truncated|zigamma|tweedie)/,
+    'Choose a family of counts or amounts, and end the formula with "; hurdle ~ 1".',
+  ],
+  [/^(multinomial|categorical)$/, "Unordered categories have none. If they have an order, choose ordinal."],
+];
+
 /** Reads NAME or NAME:LINK. */
 export function parseFamily(choice: string): { family: Family; link: Link } {
   if (Object.hasOwn(familyTable, choice))
@@ -319,7 +336,8 @@ export function parseFamily(choice: string): { family: Family; link: Link } {
   const family = families.find((each) => each === (name === "bernoulli" ? "binomial" : name));
   if (!family) {
     const guess = nearestName(families, name);
-    const cure = guess ? `Did you mean ${guess}?` : `The families are ${families.join(", ")}.`;
+    const known = OTHER_NAMES.find(([names]) => names.test(name.replace(/[^a-z\d]/g, "")))?.[1];
+    const cure = known ?? (guess ? `Did you mean ${guess}?` : `The families are ${families.join(", ")}.`);
     throw new OckhamError("invalid-option", `There is no family ${quoted(name)}. ${cure}`);
   }
   const { links } = familyTable[family];

@@ -59,9 +59,9 @@ export function readable(given: Model, { df = given.cluster ? "cr2" : "satterthw
   if (!gaussian && df !== "satterthwaite") {
     const subject = df === "cr2" ? "Cluster-robust standard errors are" : "Kenward-Roger's method is";
     const cure = given.cluster
-      ? `In place of --cluster, add (1 | ${given.cluster}) to the formula.`
+      ? `Leave out --cluster, and let a random term such as (1 | ${given.cluster}) allow for the clusters.`
       : "Leave out --df.";
-    throw new OckhamError("invalid-option", `${subject} for Gaussian models. ${cure}`);
+    throw new OckhamError("invalid-option", `${subject} for Gaussian and lognormal models. ${cure}`);
   }
   if (given.cluster && df !== "cr2")
     throw invalidOption("cluster", `gives cluster-robust tests, so leave out --df ${df}.`);

@@ -31,7 +31,10 @@ export function fitIfPossible(fit: () => Model): Model | null {
  * for one column, which goes; another column that the rows mention takes its share of those. An ordinal
  * model keeps the intercept for which its thresholds stand.
  */
-export function constrainedDesign({ design, columns }: Model, hypothesis: Float64Array[]): Design {
+export function constrainedDesign(
+  { design, columns }: Pick<Model, "design" | "columns">,
+  hypothesis: Float64Array[],
+): Design {
   const rows = hypothesis.map((row) => row.slice());
   const pivots = rows.map((row) => {
     const pivot = columns.reduce((best, column) => (Math.abs(row[column]) > Math.abs(row[best]) ? column : best));

@@ -58,6 +58,8 @@ export interface HeldCovariate {
 /** What `terms` returns. */
 export interface Terms extends ModelHeading, Method {
   terms: TermTest[];
+  /** Those of a zero or hurdle part, if it has an intercept. */
+  zeroTerms?: TermTest[];
   held: HeldCovariate[];
   nested: Nesting[];
 }
@@ -82,11 +84,24 @@ function fTester(reading: Reading): Tester {
   };
 }
 
-function likelihoodRatioTester(model: Model): Tester {
+function likelihoodRatioTester(model: Model, under = (rows: Float64Array[]) => constrainedDesign(model, rows)): Tester {
   return (hypothesis) => {
-    const smaller = refit(model, constrainedDesign(model, hypothesis));
+    const smaller = refit(model, under(hypothesis));
     return smaller.converged ? testNested(smaller, model) : { df1: hypothesis.length };
   };
+}
+
+/** A zero or hurdle part as a design of its own, for the hypotheses on it, and their tester. */
+function zeroPartOf(model: Model): { design: Design; test: Tester } | null {
+  const { zero } = model.design;
+  if (!zero?.intercept) return null;
+  const design = { ...model.design, fixed: zero.matrix, terms: zero.terms, intercept: true };
+  const columns = [...zero.matrix.names.keys()];
+  const test = likelihoodRatioTester(model, (hypothesis) => ({
+    ...model.design,
+    zero: { ...zero, matrix: constrainedDesign({ design, columns }, hypothesis).fixed },
+  }));
+  return { design, test };
 }
 
 /** The columns of each of some covariates where `at` puts it, or else at its mean, and the values that this takes. */
@@ -129,16 +144,25 @@ export function terms(fitted: Model, options: TermsOptions = {}): Terms {
   const factors = factorsOf(model.design);
   const present = presentTerms(model, factors);
   const design = { ...model.design, terms: present };
-  const covariates = present.flatMap((term) => heldCovariates(present, term));
+  const zero = zeroPartOf(model);
+  const covariates = [present, zero?.design.terms ?? []].flatMap((all) =>
+    all.flatMap((term) => heldCovariates(all, term)),
+  );
   const { columns, held } = holdCovariates(model.design, covariates, options.at);
   const nulls = nullSpace(model).filter(([aliased]) => present.some((term) => owns(term, aliased.column)));
+  const untested = (among: CodedTerm[], term: CodedTerm): TermTest => {
+    const names = columnsOf(heldCovariates(among, term).map(({ expression }) => expression));
+    return { term: term.label, at: held.flatMap(({ name }) => (names.includes(name) ? name : [])), ...UNTESTED };
+  };
   const tests = inSteps(model.design.terms, (term): TermTest => {
     const rows = present.includes(term) ? typeThreeHypothesis(design, term, factors, columns) : [];
     const hypothesis = estimablePart(rows, nulls);
-    const names = columnsOf(heldCovariates(present, term).map(({ expression }) => expression));
-    const at = held.flatMap(({ name }) => (names.includes(name) ? name : []));
-    return { term: term.label, at, ...UNTESTED, ...(hypothesis.length > 0 && test(hypothesis)) };
+    return { ...untested(present, term), ...(hypothesis.length > 0 && test(hypothesis)) };
   });
+  const zeroTerms = zero?.design.terms.map((term) => ({
+    ...untested(zero.design.terms, term),
+    ...zero.test(typeThreeHypothesis(zero.design, term, factorsOf(zero.design), columns)),
+  }));
   const isNested = ({ variables }: CodedTerm): boolean => variables.some(({ text }) => factors.nests.has(text));
 
   const { notes, ...heading } = headingOf(model);
@@ -162,5 +186,13 @@ export function terms(fitted: Model, options: TermsOptions = {}): Terms {
     (names) =>
       `There is no test of ${names}: ${method.dfMethod ? "the approximation breaks down with so few clusters" : "the model without it did not converge"}.`,
   );
-  return { ...heading, ...method, terms: tests, held, nested: nestings(factors.nests), notes };
+  return {
+    ...heading,
+    ...method,
+    terms: tests,
+    ...(zeroTerms && { zeroTerms }),
+    held,
+    nested: nestings(factors.nests),
+    notes,
+  };
 }

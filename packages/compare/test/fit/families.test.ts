@@ -148,6 +148,9 @@ test.each([
   ["visits ~ I(visits > 0); hurdle ~ 1", "poisson", /cannot determine/],
   ["count ~ x", "poisson:probit", /only link is log/],
   ["rating ~ x", "ordnal", /Did you mean ordinal/],
+  ["count ~ x", "nbinom2", /Choose negative-binomial\./],
+  ["count ~ x", "quasipoisson", /negative-binomial-1/],
+  ["visits ~ x", "zero_inflated_poisson", /; zero ~ 1/],
 ])("%s as %s is refused with a cure", (formula, family, message) => {
   expect(() => fit(table, formula, { family })).toThrow(message);
 });
@@ -207,4 +210,15 @@ test("an ordinal model's terms are tested with all its thresholds in place", () 
   const full = model("rating ~ x + arm");
   const statistic = expect.closeTo(model("rating ~ x").deviance - full.deviance, 6);
   expect(terms(full).terms[1]).toMatchObject({ df1: 2, statistic });
+});
+
+test.each(["zero", "hurdle"])("the terms of a %s part are tested as sum coding would drop them", (part) => {
+  const model = (right) => fit(table, `visits ~ x + (1 | g); ${part} ~ ${right}`, { family: "poisson", quadrature: 1 });
+  const full = model("arm * x");
+  const [first, second] = ['I((arm == "a") - (arm == "c"))', 'I((arm == "b") - (arm == "c"))'];
+  const smaller = [`x + (${first} + ${second}):x`, `arm + (${first} + ${second}):x`, "arm + x"];
+  const wanted = smaller.map((right) => expect.closeTo(model(right).deviance - full.deviance, 4));
+  const { zeroTerms } = terms(full, { at: { x: 0 } });
+  expect(zeroTerms.map(({ statistic }) => statistic)).toEqual(wanted);
+  expect(zeroTerms.map(({ df1 }) => df1)).toEqual([2, 1, 2]);
 });

@@ -83,7 +83,12 @@ function verdict(lead: string, tests: TermTest[], held: HeldCovariate[]): Block[
 }
 
 /** The report on a model's Type III tests. */
-export function termsDocument(result: Terms): Document {
+export function termsDocument(given: Terms): Document {
+  const ofZeros = (given.zeroTerms ?? []).map((test) => ({
+    ...test,
+    term: `${test.term} in the ${given.zeroPart} part`,
+  }));
+  const result = { ...given, terms: [...given.terms, ...ofZeros] };
   const significant = result.terms.filter(({ p }) => p !== null && p < ALPHA);
   const others = result.terms.filter(({ p }) => p !== null && p >= ALPHA);
   const blocks: Block[] =

@@ -200,7 +200,7 @@ function trialsOf(
 function requireWeights(table: Table, weights: string, family: FamilyChoice): void {
   const { weights: meaning, label, support } = familyOf(parseFamily(family));
   if (meaning === "repeats") {
-    const found = support === "counts" ? "Counts are" : `A ${label} outcome is`;
+    const found = support === "counts" ? "Counts are" : `In the ${label} family, outcomes are`;
     const cure =
       support === "counts" ? "For exposures, add offset(log(exposure))." : "Give each case a row of its own.";
     throw new FieldError(["weights"], `${found} drawn without weights. ${cure}`);

@@ -129,8 +129,10 @@ inEachBrowser((open) => {
     const first = await stopAndSave();
     expect(first).toMatchObject({ version: 1, study: expect.stringContaining("100000000") });
     await expect.poll(asksBeforeLeaving).toBe(false);
+    const tables = () => result.locator("table").allInnerTexts();
+    const before = await tables();
     await button("Continue").click();
-    await page.locator(".activity progress[value]").waitFor();
+    await expect.poll(tables, { timeout: 60_000 }).not.toEqual(before);
     expect((await stopAndSave()).state).not.toEqual(first.state);
 
     await drop("stopped-study.ockham", JSON.stringify({ ...first, study: first.study.replace("seed: 1", "seed: 2") }));

@@ -1,9 +1,6 @@
 /** Settings belong to their table, and nothing is lost unasked. */
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { simulate } from "../../../dist/node/index.js";
-import { stoppedFile } from "../src/views/simulate/open-study.ts";
-import { TEMPLATES } from "../src/views/simulate/templates.ts";
 import { inEachBrowser } from "./page.ts";
 
 const REACTION = readFileSync("examples/reaction.csv", "utf8");
@@ -143,14 +140,10 @@ inEachBrowser((open) => {
       .waitFor();
   });
 
-  test("a saved study goes on to the result of an unbroken run", async () => {
+  test("a saved study of version 1 goes on to the result of an unbroken run", async () => {
     const { drop, button, expectReproduced } = await open();
-    const study = TEMPLATES[0].study.replace("5000", "30");
-    const kept = {};
-    const onProgress = ({ state }) => Object.assign(kept, { state: state() });
-    await simulate(study.replace("replicates: 30", "replicates: 10"), { workers: 1, onProgress });
     await button("Open your data").waitFor();
-    await drop("stopped-study.ockham", stoppedFile({ study, ...kept }));
+    await drop("stopped-study.ockham", readFileSync("packages/web/test/fixtures/stopped-study-1.ockham"));
     await button("Continue the saved study").click();
     await expectReproduced();
   });

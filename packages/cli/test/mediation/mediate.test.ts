@@ -33,7 +33,8 @@ test("simulated data are fitted, saved, exported and compared", () => {
 test("no file is overwritten by accident", () => {
   const before = readFileSync(data, "utf8");
   expect(json("mediate", data, ...QUICK, "--export-draws", data, "--force").error.code).toBe("cannot-write");
-  expect(ockham("mediate", data, ...QUICK, "--save", draws, "--export-draws", draws, "--force").status).toBe(2);
+  const both = join(folder, "both");
+  expect(ockham("mediate", data, ...QUICK, "--save", both, "--export-draws", both, "--force").status).toBe(2);
   expect(json("mediate-simulate", "--output", data).error.code).toBe("output-exists");
   expect(readFileSync(data, "utf8")).toBe(before);
 });

@@ -2,6 +2,7 @@
 
 import { matrixProduct, OckhamError } from "@ockham/core-wasm";
 import { fitDesign } from "../fit/fit-design.ts";
+import { keptWithModel } from "../fit/kept.ts";
 import type { Model } from "../fit/model.ts";
 import { isLinear } from "../formula/family.ts";
 import { hasVarianceParameters } from "../formula/residual.ts";
@@ -125,6 +126,9 @@ export function jointCombinations({ coefficients, auxiliary, jointCovariance }: 
   return asymptoticCombinations(estimates.map(known), (jointCovariance as Float64Array).map(known));
 }
 
+/** A model's summary, terms, means and intervals share one pass over its rows for each method. */
+const keptCombinations = /* @__PURE__ */ keptWithModel(() => new Map<DfMethod | null, Combinations>());
+
 export function combinationsOf({ model, method: { dfMethod } }: Reading): Combinations {
   if (!isLinear(model))
     return asymptoticCombinations(
@@ -132,7 +136,11 @@ export function combinationsOf({ model, method: { dfMethod } }: Reading): Combin
       model.covariance,
     );
   if (dfMethod === "cr2") return clusterRobust(model, independentClusters(model));
-  return withLikelihood(model, (likelihood) => gaussianCombinations(model, likelihood, dfMethod));
+  const kept = keptCombinations(model);
+  const combinations =
+    kept.get(dfMethod) ?? withLikelihood(model, (likelihood) => gaussianCombinations(model, likelihood, dfMethod));
+  kept.set(dfMethod, combinations);
+  return combinations;
 }
 
 /** The F test that some independent combinations of a Gaussian model's coefficients are all zero. */

@@ -2,6 +2,7 @@
 import { type DfMethod, fit, type Model } from "@ockham/compare";
 import { dfMethods, seriesColumns } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { DATA_FILE } from "./data.ts";
 import { addItems, columnPairs } from "./lists.ts";
 import { addModelOptions, loadModelData, type ModelFlags, modelOptions } from "./model-options.ts";
 import { addOutputOptions, type OutputOptions } from "./output.ts";
@@ -44,9 +45,7 @@ export function onModel<Flags extends ModelCommandFlags>(
   command: Command,
   report: (model: Model, flags: Flags) => Promise<void>,
 ): void {
-  command
-    .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
-    .argument("<formula>", 'the model, such as "score ~ ses + (1 | school)"');
+  command.argument("<data>", DATA_FILE).argument("<formula>", 'the model, such as "score ~ ses + (1 | school)"');
   addOutputOptions(addModelOptions(command)).action(async (path: string, formula: string, flags: Flags) => {
     const { cluster, series } = flags;
     const also = [...(cluster === undefined ? [] : [cluster]), ...(series === undefined ? [] : seriesColumns(series))];

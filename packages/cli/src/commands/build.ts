@@ -2,7 +2,7 @@
 import { type BuildOptions, build, buildDocument } from "@ockham/compare";
 import { buildColumns } from "@ockham/compare/internal";
 import type { Command } from "commander";
-import { loadData } from "../data.ts";
+import { DATA_FILE, loadData } from "../data.ts";
 import { addTerms } from "../lists.ts";
 import {
   addModelOptions,
@@ -29,7 +29,7 @@ export function register(program: Command): void {
       "From the null model, test the predictors of each level in turn, each random slope, and each " +
         "cross-level interaction, and keep what improves the fit.",
     )
-    .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
+    .argument("<data>", DATA_FILE)
     .addHelpText("after", EXAMPLES)
     .optionsGroup("Search:")
     .requiredOption("--outcome <column>", "the outcome, or a call such as log(rt) or cbind(right, wrong)")

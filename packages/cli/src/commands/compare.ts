@@ -2,6 +2,7 @@
 import { type Criterion, compare, compareByBootstrap, comparisonDocument, type Family } from "@ockham/compare";
 import { criterionNames } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError } from "commander";
+import { DATA_FILE } from "../data.ts";
 import { addItems } from "../lists.ts";
 import {
   addModelOptions,
@@ -50,7 +51,7 @@ export function register(program: Command): void {
     .description(
       "Fit the models to the same rows, weigh them by their criteria, and test each against those inside it.",
     )
-    .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
+    .argument("<data>", DATA_FILE)
     .argument("<formula>", 'the first model, such as "y ~ x + (1 | g)"')
     .argument("<formulas...>", "the others")
     .addHelpText("after", EXAMPLES)

@@ -3,7 +3,7 @@ import { type MediationOptions, mediate, mediationDrawsCsv, OckhamError, readCan
 import { mediationColumns, printable } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
 import { addSamplingOptions, pairs, parseNumber, readText } from "../bayes-options.ts";
-import { addDataOptions, type DataFlags, loadData } from "../data.ts";
+import { addDataOptions, DATA_FILE, type DataFlags, loadData } from "../data.ts";
 import { addFamilyOptions, addReportOptions, emitMediation, type ReportFlags } from "../mediation-options.ts";
 import { levelOption } from "../model-command.ts";
 import { progressBar } from "../progress.ts";
@@ -62,7 +62,7 @@ export function register(program: Command): void {
     .description(
       "Estimate how far x acts on y through a mediator, within and between participants, from a row a trial.",
     )
-    .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
+    .argument("<data>", DATA_FILE)
     .addHelpText("after", EXAMPLES)
     .optionsGroup("Columns:")
     .requiredOption("--participant <column>", "who did the trial")

@@ -2,6 +2,7 @@
 import { type ReduceOptions, reduce, reductionDocument } from "@ockham/compare";
 import { criterionNames } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
+import { DATA_FILE } from "../data.ts";
 import { addTerms } from "../lists.ts";
 import {
   addDetailOptions,
@@ -26,7 +27,7 @@ export function register(program: Command): void {
     .command("reduce")
     .summary("take from a maximal model the random effects that the data do not miss")
     .description("Drop correlations and then random effects, higher orders first, and show each step.")
-    .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
+    .argument("<data>", DATA_FILE)
     .argument("<formula>", 'the maximal model, such as "y ~ a * b + (1 + a * b | subject) + (1 + a | item)"')
     .addHelpText("after", EXAMPLES)
     .optionsGroup("Reduction:")

@@ -2,7 +2,7 @@
 import { type Criterion, select, selectionDocument } from "@ockham/compare";
 import { criterionNames } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
-import { loadData } from "../data.ts";
+import { DATA_FILE, loadData } from "../data.ts";
 import { addTerms } from "../lists.ts";
 import {
   addDetailOptions,
@@ -39,7 +39,7 @@ export function register(program: Command): void {
     .description(
       "Fit every subset of the fixed terms that keeps marginality, rank them, and average their coefficients.",
     )
-    .argument("<data>", "a CSV or other text, Excel, Parquet, SPSS or Stata file")
+    .argument("<data>", DATA_FILE)
     .argument("<formula>", 'the widest model, such as "y ~ a * b + c + (1 | g)"')
     .addHelpText("after", EXAMPLES)
     .optionsGroup("Selection:")

@@ -1,9 +1,9 @@
-/** What the Bayesian commands share: the options of sampling, parsers, and the reading of saved fits. */
+/** What the Bayesian commands share: the options of sampling, NAME=VALUE pairs, and the reading of saved fits. */
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { reading } from "./data.ts";
-import { wholeNumber } from "./whole-number.ts";
+import { wholeNumber, workersOption } from "./number-options.ts";
 
 export function addSamplingOptions(command: Command): Command {
   return command
@@ -11,7 +11,7 @@ export function addSamplingOptions(command: Command): Command {
     .option("--chains <count>", "(default: 4)", wholeNumber(1))
     .option("--draws <count>", "kept draws a chain (default: 1000)", wholeNumber(10))
     .option("--seed <number>", "(default: 1)", wholeNumber(0))
-    .option("--workers <count>", "how many cores to use (default: all)", wholeNumber(1));
+    .addOption(workersOption());
 }
 
 /** Saved fits, each named by its file, or by its whole path where files share a name. */
@@ -25,12 +25,6 @@ export async function readFits<Result>(paths: string[], read: (text: string, nam
 
 export function readText(path: string): string {
   return reading(path, () => new TextDecoder().decode(readFileSync(path)));
-}
-
-export function parseNumber(text: string): number {
-  if (text.trim() === "" || !Number.isFinite(Number(text)))
-    throw new InvalidArgumentError(`"${text}" is not a number.`);
-  return Number(text);
 }
 
 /** A parser for NAME=VALUE, which may be repeated. `example` shows one. */

@@ -5,7 +5,7 @@ import { type ByteStream, OckhamError, type ReadOptions, readTable, type Table }
 import { contrastNames, parseMissingCodes, readOptionRules } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError } from "commander";
 import { addItems, addText, columnPairs } from "./lists.ts";
-import { wholeNumber } from "./whole-number.ts";
+import { wholeNumber } from "./number-options.ts";
 
 /** The parsed flags are the library's options. */
 export type DataFlags = Omit<ReadOptions, "columns">;

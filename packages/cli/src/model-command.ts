@@ -1,7 +1,7 @@
 /** What the commands that read one fitted model share: their arguments, their options and the fit. */
 import { type DfMethod, fit, type Model } from "@ockham/compare";
 import { dfMethods, seriesColumns } from "@ockham/compare/internal";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { DATA_FILE } from "./data.ts";
 import { addItems, columnPairs } from "./lists.ts";
 import { addModelOptions, loadModelData, type ModelFlags, modelOptions } from "./model-options.ts";
@@ -17,14 +17,6 @@ export function addDfOptions(command: Command): Command {
   return command
     .addOption(new Option("--df <method>", help).choices(dfMethods))
     .option("--cluster <column>", "give cluster-robust standard errors over these clusters");
-}
-
-export function levelOption(): Option {
-  return new Option("--level <share>", "the coverage of the intervals (default: 0.95)").argParser((text) => {
-    const level = Number(text);
-    if (level > 0 && level < 1) return level;
-    throw new InvalidArgumentError("Give a share between 0 and 1, such as 0.9.");
-  });
 }
 
 /** Parses --at, as in `age=20,40,sex=f`. */

@@ -3,7 +3,7 @@ import { type FamilyChoice, type FitOptions, formulaColumns, type Table } from "
 import { families, familyChoice, parseFamily } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addDataOptions, type DataFlags, loadData } from "./data.ts";
-import { wholeNumber } from "./whole-number.ts";
+import { alphaOption, wholeNumber } from "./number-options.ts";
 
 export interface ModelFlags<Families = FamilyChoice> extends DataFlags {
   ml?: boolean;
@@ -60,18 +60,9 @@ export interface VerdictFlags {
   profile?: boolean;
 }
 
-function parseAlpha(text: string): number {
-  if (Number(text) > 0 && Number(text) < 1) return Number(text);
-  throw new InvalidArgumentError("Give a number between 0 and 1, such as 0.05.");
-}
-
 /** Adds --alpha, --profile and --no-details. */
 export function addVerdictOptions(command: Command): Command {
   return addDetailOptions(command.addOption(alphaOption("the level of the tests' verdicts (default: 0.05)")));
-}
-
-export function alphaOption(description: string): Option {
-  return new Option("--alpha <level>", description).argParser(parseAlpha);
 }
 
 /** Adds --profile and --no-details. */

@@ -1,7 +1,6 @@
 /** The options with which `compare` and `select` repeat their choice on resamples. */
 import type { Command } from "commander";
-import { levelOption } from "./model-command.ts";
-import { wholeNumber } from "./whole-number.ts";
+import { levelOption, wholeNumber, workersOption } from "./number-options.ts";
 
 export interface ResamplingFlags {
   stability?: number;
@@ -11,11 +10,9 @@ export interface ResamplingFlags {
 }
 
 export function addResamplingOptions(command: Command): Command {
-  const level = levelOption();
-  level.description = "the coverage of the intervals that allow for the choosing (default: 0.95)";
   return command
     .option("--stability <resamples>", "repeat the whole choice on resampled clusters or rows", wholeNumber(2))
-    .addOption(level)
+    .addOption(levelOption("the intervals that allow for the choosing"))
     .option("--seed <number>", "the seed of the random draws (default: 1)", wholeNumber(Number.MIN_SAFE_INTEGER))
-    .option("--workers <count>", "the number of threads (default: one for each core)", wholeNumber(1));
+    .addOption(workersOption());
 }

@@ -3,12 +3,11 @@ import { type BayesOptions, bayes, bayesDocument, bayesDrawsCsv, bayesLogLikelih
 import type { Command } from "commander";
 import { addSamplingOptions, pairs } from "../bayes-options.ts";
 import { addDataOptions, DATA_FILE, type DataFlags } from "../data.ts";
-import { levelOption } from "../model-command.ts";
 import { addFamilyOptions, loadModelData } from "../model-options.ts";
+import { levelOption, wholeNumber } from "../number-options.ts";
 import { addOutputOptions, emit, type OutputOptions } from "../output.ts";
 import { progressBar } from "../progress.ts";
 import { checkTarget, inputsOf, TargetOption, writeWhole } from "../targets.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 type Flags = BayesOptions & DataFlags & OutputOptions & { save?: string; exportDraws?: string; exportLogLik?: string };
 

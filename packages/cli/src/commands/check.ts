@@ -2,8 +2,8 @@
 import { check, checkDocument } from "@ockham/compare";
 import type { Command } from "commander";
 import { type ModelCommandFlags, onModel } from "../model-command.ts";
+import { wholeNumber } from "../number-options.ts";
 import { emit } from "../output.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 const EXAMPLES = `
 Examples:

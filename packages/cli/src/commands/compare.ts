@@ -12,10 +12,10 @@ import {
   modelOptions,
   type VerdictFlags,
 } from "../model-options.ts";
+import { wholeNumber } from "../number-options.ts";
 import { addOutputOptions, emit, type OutputOptions } from "../output.ts";
 import { progressBar } from "../progress.ts";
 import { addResamplingOptions, type ResamplingFlags } from "../resampling-options.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends ModelFlags<Family[]>, VerdictFlags, ResamplingFlags, OutputOptions {
   bootstrap?: number;

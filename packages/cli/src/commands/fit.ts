@@ -1,7 +1,8 @@
 /** `ockham fit`: one model in full. */
 import { type SummaryOptions, summarize, summaryDocument } from "@ockham/compare";
 import type { Command } from "commander";
-import { addDfOptions, levelOption, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { addDfOptions, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { levelOption } from "../number-options.ts";
 import { chosenFormat, emit } from "../output.ts";
 
 const EXAMPLES = `

@@ -4,9 +4,9 @@ import { type DrawOptions, looDocument, looModels, observationColumns } from "@o
 import type { Command } from "commander";
 import { loadData } from "../data.ts";
 import { addItems } from "../lists.ts";
+import { wholeNumber, workersOption } from "../number-options.ts";
 import { addOutputOptions, emit, type OutputOptions } from "../output.ts";
 import { progressBar } from "../progress.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends OutputOptions {
   variable?: string[];
@@ -90,7 +90,7 @@ export function register(program: Command): void {
     .option("--data <files>", "the rows that each model was fitted to, in its order", addItems)
     .option("--keys <columns>", "the columns of --data that identify an observation", addItems)
     .option("--observed <columns>", "the columns of --data that hold the outcome", addItems)
-    .option("--workers <count>", "how many cores to use (default: all)", wholeNumber(1))
+    .addOption(workersOption())
     .addHelpText("after", EXAMPLES);
   addOutputOptions(command).action(run);
 }

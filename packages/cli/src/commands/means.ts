@@ -4,7 +4,8 @@ import { johnsonNeyman, johnsonNeymanDocument, type MeansOptions, means, meansDo
 import { adjustments } from "@ockham/compare/internal";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { addItems } from "../lists.ts";
-import { addDfOptions, addValues, levelOption, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { addDfOptions, addValues, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { levelOption } from "../number-options.ts";
 import { emit } from "../output.ts";
 
 const EXAMPLES = `

@@ -2,10 +2,10 @@
 import { type MediationSimulation, simulateMediation } from "@ockham/compare";
 import { simulatedMediationDocument } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
-import { pairs, parseNumber } from "../bayes-options.ts";
+import { pairs } from "../bayes-options.ts";
 import { addFamilyOptions } from "../mediation-options.ts";
+import { parseNumber, wholeNumber } from "../number-options.ts";
 import { addOutputOptions, chosenFormat, emit, type OutputOptions } from "../output.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 type Flags = Omit<MediationSimulation, "parameters"> & OutputOptions & { set?: Record<string, number> };
 

@@ -2,10 +2,10 @@
 import { type MediationOptions, mediate, mediationDrawsCsv, OckhamError, readCandidates } from "@ockham/compare";
 import { mediationColumns, printable } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
-import { addSamplingOptions, pairs, parseNumber, readText } from "../bayes-options.ts";
+import { addSamplingOptions, pairs, readText } from "../bayes-options.ts";
 import { addDataOptions, DATA_FILE, type DataFlags, loadData } from "../data.ts";
 import { addFamilyOptions, addReportOptions, emitMediation, type ReportFlags } from "../mediation-options.ts";
-import { levelOption } from "../model-command.ts";
+import { levelOption, parseNumber } from "../number-options.ts";
 import { progressBar } from "../progress.ts";
 import { TargetOption, writeWhole } from "../targets.ts";
 

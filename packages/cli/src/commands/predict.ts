@@ -3,7 +3,8 @@ import { type PredictionListOptions, prepareNew } from "@ockham/compare";
 import { dataOptionRules, intervalKinds, longPredictions } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
 import { loadData } from "../data.ts";
-import { addDfOptions, levelOption, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { addDfOptions, type ModelCommandFlags, onModel } from "../model-command.ts";
+import { levelOption } from "../number-options.ts";
 import { emitLong } from "../output.ts";
 
 interface PredictFlags extends ModelCommandFlags, Pick<PredictionListOptions, "interval"> {

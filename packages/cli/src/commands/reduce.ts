@@ -7,12 +7,12 @@ import { addTerms } from "../lists.ts";
 import {
   addDetailOptions,
   addModelOptions,
-  alphaOption,
   loadModelData,
   type ModelFlags,
   modelOptions,
   type VerdictFlags,
 } from "../model-options.ts";
+import { alphaOption } from "../number-options.ts";
 import { addOutputOptions, emit, type OutputOptions } from "../output.ts";
 
 type Flags = ModelFlags & VerdictFlags & OutputOptions & Pick<ReduceOptions, "by" | "keep">;

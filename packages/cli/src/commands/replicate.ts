@@ -2,10 +2,10 @@
 import { generatedData } from "@ockham/compare";
 import { replicateDocument } from "@ockham/compare/internal";
 import type { Command } from "commander";
+import { wholeNumber } from "../number-options.ts";
 import { addOutputOptions, chosenFormat, emit, type OutputOptions } from "../output.ts";
 import { addStudyOptions, openStudy, type StudyFlags } from "../simulation/study-file.ts";
 import { checkTargets } from "../targets.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends StudyFlags, OutputOptions {
   condition: number;

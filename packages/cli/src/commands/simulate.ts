@@ -1,6 +1,7 @@
 /** `ockham simulate`: runs a simulation study, or one shard of it. */
 import { type Shard, summarizeStudy } from "@ockham/compare";
 import type { Command } from "commander";
+import { workersOption } from "../number-options.ts";
 import { addOutputOptions, type OutputOptions } from "../output.ts";
 import { emitSimulation } from "../simulation/emit.ts";
 import { StudyFolder } from "../simulation/folder.ts";
@@ -10,7 +11,6 @@ import { shardOption } from "../simulation/options.ts";
 import { checkShard, runShard, shardPath } from "../simulation/run.ts";
 import { addStudyOptions, openStudy, type StudyFlags } from "../simulation/study-file.ts";
 import { checkTarget, checkTargets, destination } from "../targets.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends StudyFlags, OutputOptions {
   shard?: Shard;
@@ -29,7 +29,7 @@ export function register(program: Command): void {
   const command = addStudyOptions(program.command("simulate"))
     .summary("run a simulation study")
     .description("Run a simulation study: error rates, power, model selection and bias.")
-    .option("--workers <count>", "how many cores to use (default: all)", wholeNumber(1))
+    .addOption(workersOption())
     .option("--folder <folder>", "keep checkpoints and results here; the same command resumes")
     .option("--shard <i/n>", "run only this part of the study, for `ockham merge`", shardOption)
     .option("--per-replicate <file>", "stream each replicate's results to a CSV file")

@@ -2,13 +2,13 @@
 import { resolve } from "node:path";
 import { printable } from "@ockham/compare/internal";
 import { type Command, Option } from "commander";
+import { wholeNumber } from "../number-options.ts";
 import { StudyFolder } from "../simulation/folder.ts";
 import { MOST_SHARDS } from "../simulation/options.ts";
 import { checkShard } from "../simulation/run.ts";
 import { submit } from "../simulation/slurm.ts";
 import { addStudyOptions, openStudy, type StudyFlags, storedStudy } from "../simulation/study-file.ts";
 import { checkTarget } from "../targets.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 interface Flags extends StudyFlags {
   shards?: number;

@@ -2,8 +2,8 @@
 
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
+import { wholeNumber } from "../number-options.ts";
 import { servePage } from "../page-server.ts";
-import { wholeNumber } from "../whole-number.ts";
 
 const DEFAULT_PORT = 8347;
 

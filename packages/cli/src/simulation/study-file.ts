@@ -4,8 +4,8 @@ import { dirname, join, resolve } from "node:path";
 import { OckhamError, type PlanOptions, planStudy, type StudyPlan } from "@ockham/compare";
 import type { Command } from "commander";
 import { reading } from "../data.ts";
+import { wholeNumber } from "../number-options.ts";
 import { progressBar } from "../progress.ts";
-import { wholeNumber } from "../whole-number.ts";
 import { digest, retrieve } from "./storage.ts";
 
 export const SNAPSHOT_FILE = "ockham-study.json";

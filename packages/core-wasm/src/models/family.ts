@@ -3,7 +3,7 @@ import { FAMILY_NAME_NAMES, type FamilyName, LINK_NAME_NAMES, type LinkName } fr
 import { type ModelsHeap, withModels } from "../binaries/models.ts";
 import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix } from "../matrices.ts";
-import { Upload } from "./upload.ts";
+import { type InputHeap, Upload } from "./upload.ts";
 
 export type { FamilyName, LinkName };
 
@@ -49,7 +49,7 @@ export interface RowDistribution {
 }
 
 /** A `FamilySpecification`. */
-export function uploadFamily(heap: ModelsHeap, upload: Upload, input: FamilyInput): Pointer {
+export function uploadFamily(heap: InputHeap, upload: Upload, input: FamilyInput): Pointer {
   const { family, link = "logit", categories, zero, n } = input;
   const [name, linkName] = [FAMILY_NAME_NAMES.indexOf(family), LINK_NAME_NAMES.indexOf(link)];
   if (name < 0 || linkName < 0) throw new Error(`The kernel has no family ${family} with the link ${link}.`);

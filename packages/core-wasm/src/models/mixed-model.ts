@@ -7,7 +7,7 @@ import type { BlockMatrix, RandomColumns } from "../matrices.ts";
 import { independentColumns } from "./basis.ts";
 import { type ProfileLimits, Profiler } from "./profiler.ts";
 import { type ResidualInput, uploadResidual } from "./residual.ts";
-import type { Upload } from "./upload.ts";
+import type { InputHeap, Upload } from "./upload.ts";
 
 /** The numbers of a model. A `Design` is one. */
 export interface ModelInput {
@@ -35,7 +35,7 @@ export interface TermEffects {
  * fixed effects of the linear model that it is for, it may leave the rows unsorted.
  */
 export function newStructure(
-  heap: ModelsHeap,
+  heap: InputHeap,
   upload: Upload,
   input: ModelInput,
   weights: Float64Array | null,

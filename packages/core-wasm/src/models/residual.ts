@@ -3,7 +3,7 @@ import { CORRELATION_KIND_NAMES, type CorrelationKind } from "../../build/models
 import { type ModelsHeap, withModels } from "../binaries/models.ts";
 import type { Pointer } from "../kernel.ts";
 import type { BlockMatrix, Clusters } from "../matrices.ts";
-import { Upload } from "./upload.ts";
+import { type InputHeap, Upload } from "./upload.ts";
 
 /** The residuals' covariance is σ²DCD, over the roots of any weights. D is diagonal, with a mean square of 1. */
 export interface ResidualInput {
@@ -31,7 +31,8 @@ export const INDEPENDENT: ResidualInput = {
   scales: { names: ["(Intercept)"], blocks: [{ values: null, column: 0 }] },
 };
 
-export function uploadResidual(heap: ModelsHeap, upload: Upload, input: ResidualInput, rows: number): Pointer {
+export function uploadResidual(heap: InputHeap, upload: Upload, input: ResidualInput, rows: number): Pointer {
+  if (!heap.exports.newResidualPart) throw new Error("This binary takes no residual part.");
   const { structure, size, block, times, strata, scales } = input;
   const zeros = times && strata ? null : new Int32Array(rows);
   return heap.exports.newResidualPart(

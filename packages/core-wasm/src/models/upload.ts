@@ -1,13 +1,23 @@
 /** Copies model matrices into the kernel. An array that several parts share is copied once. */
-import { CORRELATION_KIND_NAMES } from "../../build/models.bindings.ts";
-import type { ModelsHeap } from "../binaries/models.ts";
-import type { Pointer } from "../kernel.ts";
+import { CORRELATION_KIND_NAMES, type Exports } from "../../build/models.bindings.ts";
+import type { Heap, Pointer } from "../kernel.ts";
 import type { BlockMatrix, ColumnBlock, RandomColumns } from "../matrices.ts";
+
+type MatrixExport = "newOnes" | "newBlockMatrix" | "addColumn" | "addBlock";
+type TermExport = "newTerms" | "addTerm" | "addTermColumn";
+type StructureExport = "newStructure" | "rootWork" | "crossedColumns" | "mostFactorElements" | "collinearTerm";
+type FamilyExport = "newFamilySpecification" | "addZeroPart";
+
+/** Either binary, by the exports that take a model. Only the fitter's takes structured terms and residual parts. */
+export type InputHeap = Heap<
+  Pick<Exports, MatrixExport | TermExport | StructureExport | FamilyExport> &
+    Partial<Pick<Exports, "setTermStructure" | "newResidualPart">>
+>;
 
 export class Upload {
   private readonly copies = new Map<Float64Array | Int32Array | number, Pointer>();
 
-  constructor(private readonly heap: ModelsHeap) {}
+  constructor(private readonly heap: InputHeap) {}
 
   /** A `Vector` or an `Indices`, which the kernel must not write to; a null pointer for null. */
   array(values: Float64Array | Int32Array | null): Pointer {
@@ -49,6 +59,7 @@ export class Upload {
       exports.addTerm(terms, this.array(group.codes), group.count, correlated);
       for (const column of columns) exports.addTermColumn(terms, this.column(column, group.codes.length));
       if (!structure) continue;
+      if (!exports.setTermStructure) throw new Error("This binary takes no structured terms.");
       const kind = CORRELATION_KIND_NAMES.indexOf(structure.kind);
       exports.setTermStructure(terms, kind, structure.homogeneous, this.array(structure.order));
     }

@@ -1,6 +1,5 @@
 /** The models that the sampler takes, as plain data, and their way into the kernel. */
 import type { BayesHeap } from "../binaries/bayes.ts";
-import type { ModelsHeap } from "../binaries/models.ts";
 import type { Pointer } from "../kernel.ts";
 import { type FamilyInput, uploadFamily } from "../models/family.ts";
 import { type ModelInput, newStructure } from "../models/mixed-model.ts";
@@ -78,9 +77,6 @@ export interface RegressionDraws {
 /** A seed, and two more whole numbers that pick one of its independent streams. */
 export type Stream = [seed: number, stream: number, index: number];
 
-/** assembly/bayes.ts has the exports by which the fitter's loader passes designs, structures and families. */
-const asModels = (heap: BayesHeap) => heap as unknown as ModelsHeap;
-
 /** A `Vector` that holds columns of one length, one after another. */
 export function uploadColumns(heap: BayesHeap, columns: ArrayLike<number>[]): Pointer {
   const rows = columns[0]?.length ?? 0;
@@ -90,14 +86,10 @@ export function uploadColumns(heap: BayesHeap, columns: ArrayLike<number>[]): Po
   return vector;
 }
 
-export function uploadRegression(
-  heap: BayesHeap,
-  regression: Regression,
-  upload = new Upload(asModels(heap)),
-): Pointer {
+export function uploadRegression(heap: BayesHeap, regression: Regression, upload = new Upload(heap)): Pointer {
   const { n, outcome, weights, offset, fixed, random } = regression;
   return heap.exports.newRegression(
-    uploadFamily(asModels(heap), upload, regression),
+    uploadFamily(heap, upload, regression),
     upload.array(outcome),
     upload.array(weights),
     upload.array(offset),
@@ -117,11 +109,11 @@ function uploadPriors(heap: BayesHeap, { locations, interceptAtMeans, scales }: 
 /** A model's posterior, or without `data` its prior. */
 export function uploadPosterior(heap: BayesHeap, model: SampledModel, data: boolean): Pointer {
   const { exports } = heap;
-  const upload = new Upload(asModels(heap));
+  const upload = new Upload(heap);
   if ("regression" in model) {
     return exports.newFormulaPosterior(
       uploadRegression(heap, model.regression, upload),
-      newStructure(asModels(heap), upload, model.regression, null),
+      newStructure(heap, upload, model.regression, null),
       uploadPriors(heap, model.priors),
       heap.vector(model.lkjShapes),
       model.unit,

@@ -1,7 +1,8 @@
 /** The models that the sampler cannot take, or whose posterior would be no distribution. */
-import { type Clusters, columnSpan, OckhamError } from "@ockham/core-wasm";
+import { columnSpan, OckhamError } from "@ockham/core-wasm";
 import { constantColumns, requireDeterminedParts } from "../fit/auxiliary.ts";
 import { requireOrdinarySize, requireOrdinarySizes } from "../fit/extreme-values.ts";
+import { isConstantWithin } from "../formula/clusters.ts";
 import type { Design } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
 import { printParts, printRandomTerm } from "../formula/formula.ts";
@@ -42,7 +43,7 @@ export function requireResidual(design: Design, kept: WrittenColumns): void {
   }
   if (!isLinear(design)) return;
   const left = offset ? added(outcome, offset, -1) : outcome;
-  const constant = design.random.find(({ group, columns }) => columns[0] === null && isConstantWithin(group, left));
+  const constant = design.random.find(({ group, columns }) => columns[0] === null && isConstantWithin(left, group));
   if (constant) {
     const found = `${outcomeName} is constant within each ${constant.group.name}, which leaves no noise to model`;
     throw new OckhamError("invalid-outcome", `${found}. Keep one row for each, and leave the random term out.`);
@@ -56,10 +57,4 @@ export function requireResidual(design: Design, kept: WrittenColumns): void {
     "invalid-outcome",
     `${found}. Check whether it was computed from the predictors, and remove those.`,
   );
-}
-
-function isConstantWithin({ codes, count }: Clusters, values: Float64Array): boolean {
-  const last = new Float64Array(count);
-  for (let row = 0; row < codes.length; row++) last[codes[row]] = values[row];
-  return values.every((value, row) => value === last[codes[row]]);
 }

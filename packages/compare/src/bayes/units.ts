@@ -1,7 +1,7 @@
 /** What cross-validation leaves out, rows or clusters, and the part of a fit that predicts each. */
 import type { Clusters, FittedRegression } from "@ockham/core-wasm";
 import { OckhamError } from "@ockham/core-wasm";
-import { crossClusters, liesWithin, rowsByCluster } from "../formula/clusters.ts";
+import { crossClusters, liesWithin, rowsAsUnits, rowsByCluster } from "../formula/clusters.ts";
 import type { Design } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
 import { designTable, rowNumberOf, withOnlyRows } from "../formula/rows.ts";
@@ -36,11 +36,11 @@ export function leaveOutColumns(table: Table, leaveOut = "row"): string[] {
 export function unitsOf(design: Design, names: string[]): Units {
   const { n, rows } = design;
   if (names.length === 0) {
-    const codes = Int32Array.from({ length: n }, (_, row) => row);
+    const units = rowsAsUnits(n);
     return {
       cluster: null,
-      units: { codes, count: n },
-      keys: { row: Array.from(codes, (row) => rowNumberOf(design, row)) },
+      units,
+      keys: { row: Array.from(units.codes, (row) => rowNumberOf(design, row)) },
     };
   }
   const columns = names.map((name) => designTable(design).column(name));

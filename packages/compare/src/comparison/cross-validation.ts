@@ -1,10 +1,11 @@
 /** Cross-validation: how well the ML fit to all the other clusters predicts each top-level cluster, or each row. */
 
 import { leverages } from "@ockham/core-wasm";
-import { devianceOn, likeliestSigma, rowsAsUnits } from "../fit/contributions.ts";
+import { devianceOn, likeliestSigma } from "../fit/contributions.ts";
 import { hasRepeatedRows } from "../fit/criteria.ts";
 import { linearPredictor } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
+import { rowsAsUnits } from "../formula/clusters.ts";
 import type { Design, Grouping } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
 import { hasVarianceParameters } from "../formula/residual.ts";

@@ -3,7 +3,7 @@
 import { type BlockMatrix, type ColumnBlock, columnSpan } from "@ockham/core-wasm";
 import { sideBySide } from "../formula/columns.ts";
 import type { CodedTerm, Design } from "../formula/design.ts";
-import { gathered } from "../table/arrays.ts";
+import { matrixOnRows } from "../formula/rows.ts";
 
 /** Rows beyond the number of columns in the sample that screens for spans that differ. */
 const SPARE_ROWS = 100;
@@ -46,20 +46,12 @@ export function addedColumns(smaller: Design, larger: Design): number[] | null {
   return wanted.size === 0 ? added : null;
 }
 
-function onRows({ names, blocks }: BlockMatrix, rows: Int32Array): BlockMatrix {
-  const take = ({ values, column }: ColumnBlock) => ({
-    values: values && gathered(values, rows),
-    column: typeof column === "number" ? column : gathered(column, rows),
-  });
-  return { names, blocks: blocks.map(take) };
-}
-
 /** A column that is outside the span on some of the rows is outside it on all, so a small sample refutes most pairs. */
 function spans(outer: BlockMatrix, inner: BlockMatrix, n: number): boolean {
   const size = outer.names.length + inner.names.length + SPARE_ROWS;
   if (n > 4 * size) {
     const sample = Int32Array.from({ length: size }, (_, place) => ((place + 0.5) * n) / size);
-    if (!spans(onRows(outer, sample), onRows(inner, sample), size)) return false;
+    if (!spans(matrixOnRows(outer, sample), matrixOnRows(inner, sample), size)) return false;
   }
   return columnSpan(sideBySide(outer, inner), n).independent.every((column) => column < outer.names.length);
 }

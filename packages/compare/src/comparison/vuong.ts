@@ -2,9 +2,10 @@
 import { type BlockMatrix, type Clusters, gramMatrix, matrixProduct, type UnitContributions } from "@ockham/core-wasm";
 import { chiSquareUpper } from "../distributions/gamma.ts";
 import { normalTwoSided } from "../distributions/normal.ts";
-import { contributions, likeliestSigma, rowsAsUnits, unitScores } from "../fit/contributions.ts";
+import { contributions, likeliestSigma, unitScores } from "../fit/contributions.ts";
 import { hasRepeatedRows } from "../fit/criteria.ts";
 import type { Model } from "../fit/model.ts";
+import { rowsAsUnits } from "../formula/clusters.ts";
 import { sideBySide } from "../formula/columns.ts";
 import { eigenpairs, rowsOf, stack, transpose } from "../inference/matrix.ts";
 import { dot, sumOf } from "../sums.ts";

@@ -20,13 +20,6 @@ import { independentDesign } from "./independent-form.ts";
 import { linearPredictor } from "./linear-predictor.ts";
 import type { Model } from "./model.ts";
 
-/** Each row as a cluster of its own. */
-export function rowsAsUnits(n: number): Clusters {
-  const codes = new Int32Array(n);
-  for (let row = 0; row < n; row++) codes[row] = row;
-  return { codes, count: n };
-}
-
 /** A linear model's σ as its likelihood has it, where a regression's own uses n − p; 1 in any other model. */
 export function likeliestSigma({ sigma, n, parameters, columns }: Model): number {
   return (sigma ?? 1) * (sigma !== null && parameters === columns.length + 1 ? Math.sqrt(1 - columns.length / n) : 1);

@@ -1,5 +1,6 @@
 /** A model with correlated or unequal residuals, rewritten as an ordinary weighted one. */
 import { type BlockMatrix, type Clusters, withLinearModel, withResiduals } from "@ockham/core-wasm";
+import { isConstantWithin } from "../formula/clusters.ts";
 import { fullColumns } from "../formula/columns.ts";
 import type { Design } from "../formula/design.ts";
 import type { Model } from "./model.ts";
@@ -68,10 +69,4 @@ function transformed(
     return used.map((code) => ({ values: change(full[code]), column: code }));
   });
   return { names: matrix.names, blocks };
-}
-
-function isConstantWithin(codes: Int32Array, block: Clusters): boolean {
-  const own = new Int32Array(block.count);
-  for (const [row, code] of codes.entries()) own[block.codes[row]] = code;
-  return codes.every((code, row) => code === own[block.codes[row]]);
 }

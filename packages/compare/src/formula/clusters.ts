@@ -1,6 +1,13 @@
 /** Operations on partitions of the rows, all in linear time. */
 import type { Clusters } from "@ockham/core-wasm";
 
+/** Each row as a cluster of its own. */
+export function rowsAsUnits(n: number): Clusters {
+  const codes = new Int32Array(n);
+  for (let row = 0; row < n; row++) codes[row] = row;
+  return { codes, count: n };
+}
+
 /** The rows in order of cluster: those of cluster c are at `starts[c]` up to `starts[c + 1]`. */
 export function rowsByCluster({ codes, count }: Clusters): { order: Int32Array; starts: Int32Array } {
   const starts = new Int32Array(count + 1);
@@ -47,4 +54,11 @@ export function liesWithin(inner: Clusters, outer: Clusters): boolean {
 /** Whether two partitions group the rows alike, whatever their labels. */
 export function sameClusters(a: Clusters, b: Clusters): boolean {
   return a.count === b.count && liesWithin(a, b);
+}
+
+/** Whether each cluster's rows have exactly one value. */
+export function isConstantWithin(values: Float64Array | Int32Array, { codes, count }: Clusters): boolean {
+  const last = new Float64Array(count);
+  for (let row = 0; row < codes.length; row++) last[codes[row]] = values[row];
+  return codes.every((code, row) => values[row] === last[code]);
 }

@@ -8,6 +8,7 @@ import { distributionOf } from "../fit/distribution.ts";
 import { termEffects } from "../fit/effects.ts";
 import { linearPredictor } from "../fit/linear-predictor.ts";
 import type { Model } from "../fit/model.ts";
+import { rowsAsUnits } from "../formula/clusters.ts";
 import { fullColumns } from "../formula/columns.ts";
 import { isLinear } from "../formula/family.ts";
 import type { CodedRows } from "../formula/new-rows.ts";
@@ -76,7 +77,7 @@ function freeEffects(model: Model, random: ModelInput["random"], count: number, 
   const precisions = rowPrecisions(model);
   const own = 1 / meanOf(precisions);
   const free = {
-    group: { codes: new Int32Array(n + count).map((_, row) => row), count: n + count },
+    group: rowsAsUnits(n + count),
     columns: [new Float64Array(n + count).fill(Math.sqrt(VAGUE * (own + largest)), n)],
     correlated: false,
   };

@@ -1,7 +1,8 @@
 import { leverages } from "@ockham/core-wasm";
 import { expect, test } from "vitest";
 import { topGroupings } from "../../src/comparison/clustering.ts";
-import { contributions, devianceOn, rowsAsUnits, unitScores } from "../../src/fit/contributions.ts";
+import { contributions, devianceOn, unitScores } from "../../src/fit/contributions.ts";
+import { rowsAsUnits } from "../../src/formula/clusters.ts";
 import { fullColumns } from "../../src/formula/columns.ts";
 import { withOnlyRows } from "../../src/formula/rows.ts";
 import { fit } from "../../src/index.ts";

@@ -1,5 +1,5 @@
 /** More or fewer clusters than a table has, so that a pilot's rows can answer how many are needed. */
-import { liesWithin } from "../../formula/clusters.ts";
+import { liesWithin, rowsAsUnits } from "../../formula/clusters.ts";
 import { type Column, numberColumn, takeRows } from "../../table/column.ts";
 import { asClusters } from "../../table/levels.ts";
 import { tooLarge } from "../../table/limits.ts";
@@ -16,9 +16,7 @@ export function extended(columns: Column[], table: Table, groupings: Column[], u
   const path = ["design", "extend", unit];
   const byRow = unit === "rows" && !table.has(unit);
   const own = byRow ? null : inField(path, () => table.column(unit));
-  const clusters = own
-    ? asClusters(own)
-    : { codes: new Int32Array(table.rowCount).map((_, row) => row), count: table.rowCount };
+  const clusters = own ? asClusters(own) : rowsAsUnits(table.rowCount);
   const members = Array.from({ length: clusters.count }, (): number[] => []);
   for (const [row, code] of clusters.codes.entries()) members[code]?.push(row);
   if (members.length === 0) throw new FieldError(path, "This column has no values.");

@@ -2,7 +2,7 @@
 import { matrixProduct, type RandomColumns, symmetricEigen } from "@ockham/core-wasm";
 import { sameClusters } from "../formula/clusters.ts";
 import { addScaled, eigenpairs, identity, rowsOf, sandwich, stack, transpose } from "../inference/matrix.ts";
-import { dot } from "../sums.ts";
+import { dot, sumOf } from "../sums.ts";
 import {
   type CovarianceBlock,
   coordinatesOf,
@@ -105,13 +105,13 @@ function largestDiagonal(matrix: Float64Array): number {
 /** Least squares on the outer blocks' Gram matrix. Where they are redundant, it takes the shortest solution. */
 function projector(outer: WhitenedBlock[]): (block: WhitenedBlock) => Transfer[] | null {
   const sizes = outer.map(({ columns }) => coordinatesOf(columns.length).length);
-  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const total = sumOf(sizes);
   const productsWith = (block: WhitenedBlock) => {
     const parts = outer.flatMap((other) => Array.from(innerProducts(other, block)));
     return rowsOf(transpose(Float64Array.from(parts), parts.length / total), total);
   };
   const gram = outer.flatMap(productsWith);
-  const starts = sizes.map((_, place) => sizes.slice(0, place).reduce((sum, size) => sum + size, 0));
+  const starts = sizes.map((_, place) => sumOf(sizes.slice(0, place)));
   const scales = sizes.flatMap((size, place) => {
     const diagonal = gram.slice(starts[place], starts[place] + size).map((row, own) => row[starts[place] + own]);
     return diagonal.fill(1 / Math.sqrt(Math.max(...diagonal)));

@@ -13,6 +13,7 @@ import type { Design } from "../formula/design.ts";
 import { isLinear } from "../formula/family.ts";
 import { isLogged } from "../formula/outcome.ts";
 import { withOnlyRows } from "../formula/rows.ts";
+import { sumOf } from "../sums.ts";
 import { tooLarge } from "../table/limits.ts";
 import { hasRepeatedRows } from "./criteria.ts";
 import { allCoefficients } from "./linear-predictor.ts";
@@ -79,7 +80,7 @@ export function withSingleRows(design: Design): Design {
     const message = `These weights stand for repeated rows, and outcomes cannot be drawn for ${broken} of a row. Give whole numbers.`;
     throw new OckhamError("invalid-weights", message);
   }
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sumOf(weights);
   if (total > MOST_SINGLE_ROWS) {
     throw tooLarge(
       "With its repeated rows, the model",

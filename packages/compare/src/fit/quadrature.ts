@@ -3,6 +3,7 @@ import { type Clusters, type GeneralizedHandle, mostChosenNodes, withGeneralized
 import type { Design } from "../formula/design.ts";
 import { familyOf, isLinear } from "../formula/family.ts";
 import type { Note } from "../notes.ts";
+import { sumOf } from "../sums.ts";
 import { listed } from "../wording.ts";
 import { markSeparated } from "./auxiliary.ts";
 import type { Model } from "./model.ts";
@@ -102,7 +103,7 @@ function twoModesNote(design: Design): Note {
 /** For the first term whose variance is too large for the Laplace approximation to outcomes of a few values. */
 function laplaceNotes({ design, random, whitenedCovariances }: Model, asked: number | undefined): Note[] {
   if (!["successes", "categories"].includes(familyOf(design).support)) return [];
-  const trials = design.weights?.reduce((total, count) => total + count, 0) ?? design.n;
+  const trials = design.weights ? sumOf(design.weights) : design.n;
   let start = 0;
   for (const [t, { group }] of design.random.entries()) {
     const size = random[t].sd.length;

@@ -1,6 +1,7 @@
 /** Fixed factors that lie within others, as sites lie within areas. An average takes only the sites that an area has. */
 import type { Clusters } from "@ockham/core-wasm";
 import { crossClusters, liesWithin } from "../formula/clusters.ts";
+import { sumOf } from "../sums.ts";
 import type { Factor } from "../table/levels.ts";
 
 export interface NamedFactor extends Factor {
@@ -52,7 +53,7 @@ export function nestsOf(factors: NamedFactor[], terms: string[][]): Map<string, 
 export function weightsWithin(nest: Nest, labels: string[], outerLevels: string[]): Float64Array {
   const present = nest.levelsAt(outerLevels);
   const kept = Float64Array.from(labels, (label) => Number(present?.has(label) ?? true));
-  const count = kept.reduce((sum, one) => sum + one, 0);
+  const count = sumOf(kept);
   return kept.map((one) => one && one / count);
 }
 

@@ -1,6 +1,7 @@
 /** The options that make more rows: frequencies, and the stacking of wide data. */
 import { OckhamError } from "@ockham/core-wasm";
 import { invalidOption } from "../options.ts";
+import { sumOf } from "../sums.ts";
 import { asNumbers, type Column, numberColumn } from "../table/column.ts";
 import { columnFromValues } from "../table/from-values.ts";
 import { withKind } from "../table/interpret.ts";
@@ -20,7 +21,7 @@ export function withRepeats(table: Table, name: string): Table {
     const found = `needs whole numbers of cases, but ${column.name} is ${counts[bad]} in ${table.rowName(bad)}`;
     throw invalidOption("repeat", `${found}. Survey weights are not supported; precision weights go in --weights.`);
   }
-  const total = counts.reduce((sum, count) => sum + count, 0);
+  const total = sumOf(counts);
   checkRowCount(total, 1);
   const rows = new Int32Array(total);
   for (let row = 0, filled = 0; row < counts.length; row++) {

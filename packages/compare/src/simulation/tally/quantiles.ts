@@ -2,6 +2,8 @@
  * The distribution of a likelihood-ratio statistic in a histogram that is fine enough for its quantiles. Bin 0 holds the
  * exact zeros. The others are even in log(1 + √χ²), and about 0.2 wide at 3.84; a quantile is interpolated in its bin.
  */
+
+import { sumOf } from "../../sums.ts";
 import type { StatisticSummary } from "../result.ts";
 
 const BINS_A_UNIT = 64;
@@ -11,12 +13,11 @@ export function fineBin(chisq: number): number {
   return chisq === 0 ? 0 : 1 + Math.floor(BINS_A_UNIT * Math.log1p(Math.sqrt(chisq)));
 }
 
-const totalOf = (bins: number[]) => bins.reduce((sum, count) => sum + count, 0);
-const errorOfShare = (share: number, bins: number[]) => Math.sqrt((share * (1 - share)) / totalOf(bins));
+const errorOfShare = (share: number, bins: number[]) => Math.sqrt((share * (1 - share)) / sumOf(bins));
 
 /** The position, in bins past the zeros, that has this share of the statistics at or below it. */
 function positionOf(bins: number[], share: number): number {
-  let left = Math.min(1, share) * totalOf(bins) - bins[0];
+  let left = Math.min(1, share) * sumOf(bins) - bins[0];
   for (let bin = 1; bin < bins.length && left > 0; left -= bins[bin++]) {
     if (left <= bins[bin]) return bin - 1 + left / bins[bin];
   }
@@ -24,7 +25,7 @@ function positionOf(bins: number[], share: number): number {
 }
 
 function shareAbove(bins: number[], position: number): number {
-  return bins.reduce((sum, count, bin) => sum + count * Math.min(1, Math.max(0, bin - position)), 0) / totalOf(bins);
+  return bins.reduce((sum, count, bin) => sum + count * Math.min(1, Math.max(0, bin - position)), 0) / sumOf(bins);
 }
 
 /** A function of a quantile, with the error that follows from that of the share below it. */

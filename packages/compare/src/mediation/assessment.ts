@@ -10,7 +10,7 @@ import type { MediationModel } from "./model.ts";
 import { contrastOf, portioner, rangesOf } from "./portions.ts";
 import type { Posterior } from "./posterior.ts";
 import type { Contrast, MediationLoo, ParticipantEffects } from "./result.ts";
-import type { Settings } from "./specification.ts";
+import type { MediationSettings } from "./specification.ts";
 import type { assessPortion } from "./tasks.ts";
 import type { Trials } from "./trials.ts";
 
@@ -28,7 +28,7 @@ export interface Assessment {
 
 export interface AssessmentRun {
   pool: Pool<"mediation">;
-  settings: Settings;
+  settings: MediationSettings;
   trials: Trials;
   /** By block and effort, so that candidates that share draws share their checks. */
   checks: Map<string, PredictiveCheck[]>;

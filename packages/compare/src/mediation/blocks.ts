@@ -5,7 +5,7 @@ import { type Run, STREAMS, sampleAll } from "../bayes/sampling.ts";
 import type { MediationModel } from "./model.ts";
 import type { ModelPriors } from "./priors.ts";
 
-export interface Block {
+export interface SampledBlock {
   /** Equal for blocks with the same posterior, which candidates then share. */
   key: string;
   /** The places of its equations in the model. */
@@ -14,7 +14,7 @@ export interface Block {
 }
 
 /** Correlated slopes tie their equations together. Every other equation stands alone. */
-export function blocksOf({ equations, variables, specification }: MediationModel, priors: ModelPriors): Block[] {
+export function blocksOf({ equations, variables, specification }: MediationModel, priors: ModelPriors): SampledBlock[] {
   const all = equations.map((_, e) => e);
   const linked = priors.lkjShape > 0 ? all.filter((e) => equations[e].slopes.length > 0) : [];
   const groups = [linked, ...all.filter((e) => !linked.includes(e)).map((e) => [e])];
@@ -45,7 +45,7 @@ export function blocksOf({ equations, variables, specification }: MediationModel
 
 /** A block, and its place in `EFFORTS`. */
 export interface Attempt {
-  block: Block;
+  block: SampledBlock;
   effort: number;
 }
 
@@ -56,7 +56,7 @@ export class BlockSampler {
 
   /** The draws of each attempt. `onProgress` hears the share of the new chains that is done. */
   async sample(attempts: Attempt[], run: Run, onProgress: (share: number) => void): Promise<ChainDraws[]> {
-    const drawsOf = ({ key }: Block) => this.kept.get(key) ?? [];
+    const drawsOf = ({ key }: SampledBlock) => this.kept.get(key) ?? [];
     const fresh = attempts.filter(({ block, effort }) => !drawsOf(block)[effort]);
     const requests = fresh.map(({ block, effort }) => ({
       model: block.kernel,
@@ -71,7 +71,7 @@ export class BlockSampler {
   }
 
   /** Frees the draws of all other blocks. */
-  keepOnly(blocks: Block[]): void {
+  keepOnly(blocks: SampledBlock[]): void {
     for (const key of this.kept.keys()) if (!blocks.some((block) => block.key === key)) this.kept.delete(key);
   }
 }

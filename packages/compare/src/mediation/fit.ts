@@ -15,7 +15,7 @@ import type { Run as SamplingRun } from "../bayes/sampling.ts";
 import { keptDraws, sketchesOf } from "../bayes/sketches.ts";
 import { added, sdOf } from "../sums.ts";
 import { type Assessment, type AssessmentRun, assess } from "./assessment.ts";
-import type { Block, BlockSampler } from "./blocks.ts";
+import type { BlockSampler, SampledBlock } from "./blocks.ts";
 import { decompose, type EffectDraws, withinPaths } from "./effects.ts";
 import { isDirect } from "./families.ts";
 import type { MediationModel, Moderator } from "./model.ts";
@@ -28,7 +28,7 @@ export type Run = AssessmentRun & SamplingRun & { sampler: BlockSampler };
 export interface PreparedCandidate {
   name: string;
   model: MediationModel;
-  blocks: Block[];
+  blocks: SampledBlock[];
   priors: PriorBook;
 }
 

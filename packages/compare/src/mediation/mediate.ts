@@ -14,7 +14,14 @@ import { buildModel } from "./model.ts";
 import type { MediationOptions } from "./options.ts";
 import { priorsOf } from "./priors.ts";
 import { FORMAT, type MediationFit, type MediationResult, VERSION } from "./result.ts";
-import { type Candidate, candidatesOf, columnsOf, inCandidate, type Settings, settingsOf } from "./specification.ts";
+import {
+  type Candidate,
+  candidatesOf,
+  columnsOf,
+  inCandidate,
+  type MediationSettings,
+  settingsOf,
+} from "./specification.ts";
 import { selectTrials, type Trials } from "./trials.ts";
 
 /**
@@ -78,7 +85,7 @@ export async function mediate(data: Data, options: MediationOptions): Promise<Me
 }
 
 /** The columns that `standardize` must leave alone: keys, and whatever some candidate gives a family other than the Gaussian. */
-function rawColumns({ participant, trial, quality }: Settings, candidates: Candidate[]): string[] {
+function rawColumns({ participant, trial, quality }: MediationSettings, candidates: Candidate[]): string[] {
   const responses = candidates.flatMap(({ specification: { mediators, mediatorFamilies, outcome, outcomeFamily } }) => [
     ...mediators.filter((_, e) => !isDirect(mediatorFamilies[e])),
     ...(isDirect(outcomeFamily) ? [] : [outcome]),
@@ -86,7 +93,7 @@ function rawColumns({ participant, trial, quality }: Settings, candidates: Candi
   return [participant, trial, ...(quality === null ? [] : [quality]), ...responses];
 }
 
-function prepare({ name, specification }: Candidate, trials: Trials, settings: Settings): PreparedCandidate {
+function prepare({ name, specification }: Candidate, trials: Trials, settings: MediationSettings): PreparedCandidate {
   const model = buildModel(specification, trials);
   const effects = model.equations.flatMap(({ names }) => names.sds).length;
   checkDrawsFit(trials.participants.length * effects, "participant effect", settings);

@@ -7,7 +7,7 @@ import { isDirect } from "./families.ts";
 import { type MediationModel, parameterNames } from "./model.ts";
 import type { Posterior } from "./posterior.ts";
 import type { Contrast } from "./result.ts";
-import type { Settings } from "./specification.ts";
+import type { MediationSettings } from "./specification.ts";
 import type { Portion } from "./tasks.ts";
 import { trialValues } from "./terms.ts";
 import { participantMeans, twoValues } from "./variables.ts";
@@ -68,7 +68,7 @@ export function portioner(
   model: MediationModel,
   posterior: Posterior,
   starts: Int32Array,
-  settings: Settings,
+  settings: MediationSettings,
   contrast: Contrast | null,
   effects: boolean,
 ): (range: Range) => Portion {

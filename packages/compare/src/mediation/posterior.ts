@@ -2,7 +2,7 @@
 import type { ChainDraws, FittedRegression } from "@ockham/core-wasm";
 import { convertDispersion, familyOf } from "../formula/family.ts";
 import { multiplied } from "../sums.ts";
-import type { Block } from "./blocks.ts";
+import type { SampledBlock } from "./blocks.ts";
 import { type EffectDraws, populationEffects, type SlopeCovariance } from "./effects.ts";
 import { type MediationModel, parameterNames } from "./model.ts";
 import { correlationsOf, slopeSdName } from "./paths.ts";
@@ -22,7 +22,12 @@ export function namedColumns(names: string[], values: Float64Array): [string, Fl
   return names.map((name, c) => [name, values.subarray(c * length, (c + 1) * length)]);
 }
 
-export function posteriorOf(model: MediationModel, blocks: Block[], sampled: ChainDraws[], draws: number): Posterior {
+export function posteriorOf(
+  model: MediationModel,
+  blocks: SampledBlock[],
+  sampled: ChainDraws[],
+  draws: number,
+): Posterior {
   const fitted: FittedRegression[] = [];
   const namesByBlock: string[][] = [];
   let correlations: [string, Float64Array][] = [];

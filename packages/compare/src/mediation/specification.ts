@@ -43,7 +43,7 @@ export interface Candidate {
   specification: MediationSpecification;
 }
 
-export interface Settings extends SamplingSettings {
+export interface MediationSettings extends SamplingSettings {
   participant: string;
   trial: string;
   incomplete: "refuse" | "drop";
@@ -51,7 +51,7 @@ export interface Settings extends SamplingSettings {
   contrast: number[] | null;
 }
 
-export function settingsOf(options: MediationOptions): Settings {
+export function settingsOf(options: MediationOptions): MediationSettings {
   checkOptions(options, mediationRules);
   const { quality = null, contrast, incomplete = quality === null ? "refuse" : "drop" } = options;
   if (contrast !== undefined && (contrast.length !== 2 || contrast[0] === contrast[1])) {

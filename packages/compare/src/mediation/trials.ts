@@ -5,7 +5,7 @@ import { type Column, cellText, isMissing, missingRows, requireRealLabels, takeR
 import { asClusters } from "../table/levels.ts";
 import type { Table } from "../table/table.ts";
 import { counted, foldCase, listed, quoted } from "../wording.ts";
-import type { Settings } from "./specification.ts";
+import type { MediationSettings } from "./specification.ts";
 
 const PASSES = ["1", "true", "yes", "pass"];
 const FAILS = ["0", "false", "no", "fail"];
@@ -37,7 +37,7 @@ export interface Trials {
 }
 
 /** Applies the policy for incomplete and poor rows to the `columns` that any candidate needs. */
-export function selectTrials(table: Table, columns: Column[], settings: Settings): Trials {
+export function selectTrials(table: Table, columns: Column[], settings: MediationSettings): Trials {
   const [participant, trial] = [settings.participant, settings.trial].map((name) => table.column(name));
   const reasons = new Map<number, string>();
   if (settings.quality !== null) markPoorRows(table, table.column(settings.quality), reasons);
@@ -111,7 +111,7 @@ function markPoorRows(table: Table, quality: Column, reasons: Map<number, string
 function markIncompleteRows(
   table: Table,
   columns: Column[],
-  policy: Settings["incomplete"],
+  policy: MediationSettings["incomplete"],
   reasons: Map<number, string>,
 ): void {
   let first = table.rowCount;

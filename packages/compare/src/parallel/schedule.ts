@@ -16,7 +16,7 @@ export interface Range {
 }
 
 /** Some successive replicates of the range at `index`. */
-export interface Block {
+export interface ReplicateBlock {
   index: number;
   first: number;
   count: number;
@@ -26,9 +26,9 @@ export interface Schedule<Name extends Area, Answer> {
   ranges: Range[];
   /** Whether the ranges take turns, so that all have early results. Otherwise each ends before the next starts. */
   interleave: boolean;
-  run(block: Block, worker: PoolWorker<Name>): Promise<Answer>;
+  run(block: ReplicateBlock, worker: PoolWorker<Name>): Promise<Answer>;
   /** Hears of the blocks in the order in which they started, so what is done of a range never has a gap. */
-  finish(block: Block, answer: Answer): void;
+  finish(block: ReplicateBlock, answer: Answer): void;
 }
 
 export async function runBlocks<Name extends Area, Answer>(
@@ -36,7 +36,7 @@ export async function runBlocks<Name extends Area, Answer>(
   schedule: Schedule<Name, Answer>,
 ): Promise<void> {
   const sizes = new Map<number, number>();
-  const early = new Map<number, [Block, Answer]>();
+  const early = new Map<number, [ReplicateBlock, Answer]>();
   let started = 0;
   let finished = 0;
   await pool.each(blocks(schedule, sizes, pool.size), async (block, worker) => {
@@ -58,7 +58,7 @@ function* blocks(
   { ranges, interleave }: Pick<Schedule<Area, unknown>, "ranges" | "interleave">,
   sizes: Map<number, number>,
   workers: number,
-): Generator<Block> {
+): Generator<ReplicateBlock> {
   const next = ranges.map(({ first }) => first);
   let left = ranges.reduce((sum, { first, end }) => sum + end - first, 0);
   for (let index = 0; left > 0; ) {

@@ -13,7 +13,7 @@ import { hasVarianceParameters } from "../../formula/residual.ts";
 import { type FittedShape, ProgramBuilder, shapeOf } from "../../inference/bootstrap/program.ts";
 import type { Designs } from "../design/recipe.ts";
 import { FieldError, inField } from "../study/fault.ts";
-import type { Settings } from "../study/schema.ts";
+import type { StudySettings } from "../study/schema.ts";
 import { type IccBasis, iccBasis, type Parameter, parametersOf } from "./parameters.ts";
 import { type Estimation, type Quantities, quantitiesOf } from "./quantities.ts";
 import { type Method, type Test, TestBuilder } from "./tests.ts";
@@ -53,13 +53,13 @@ export interface Analysis {
   steps: Test[];
   /** Those of the effects, the pairs and the steps, each once. */
   tests: Test[];
-  selection: Settings["selection"];
+  selection: StudySettings["selection"];
   bootstrap: number;
   /** The truth's parameters, whose values stand in a record from `place` on; and a place that stays 0. */
   truth: { parameters: Parameter[]; place: number; zero: number; iccBasis: IccBasis | null };
 }
 
-export function analysisOf({ truth, designs, reduced }: Designs, settings: Settings, rows: number): Analysis {
+export function analysisOf({ truth, designs, reduced }: Designs, settings: StudySettings, rows: number): Analysis {
   const reml = Boolean(settings.reml);
   const [alphas, effects] = [[settings.alpha].flat(), [settings.effect ?? []].flat()];
   const criteria = [...new Set([...standardCriteria, ...settings.criteria])];
@@ -147,7 +147,7 @@ export function analysisOf({ truth, designs, reduced }: Designs, settings: Setti
 }
 
 /** Where a study names no estimator, its intervals are those of `fit`, which then takes REML. */
-function estimationOf(design: Design, m: number, { models, reml, intervals }: Settings): Estimation {
+function estimationOf(design: Design, m: number, { models, reml, intervals }: StudySettings): Estimation {
   const model = models[m];
   const stated = (typeof model === "string" ? undefined : model.reml) ?? reml;
   const intervalsByReml = Boolean(
@@ -156,7 +156,7 @@ function estimationOf(design: Design, m: number, { models, reml, intervals }: Se
   return { reml: Boolean(stated), intervalsByReml, intervals };
 }
 
-function pairsOf({ pairs, models }: Settings): [number, number][] {
+function pairsOf({ pairs, models }: StudySettings): [number, number][] {
   const places = [...models.keys()];
   if (pairs === "successive") return places.slice(1).map((m) => [m - 1, m]);
   if (pairs === "all") return places.flatMap((a) => places.slice(a + 1).map((b): [number, number] => [a, b]));
@@ -167,14 +167,14 @@ function pairsOf({ pairs, models }: Settings): [number, number][] {
 }
 
 /** The kernel refuses a model that no outcome could identify, or that is too large, as it builds it. */
-function requireFittable(design: Design, m: number, { quadrature }: Settings): void {
+function requireFittable(design: Design, m: number, { quadrature }: StudySettings): void {
   inField(["models", m], () => {
     if (isLinear(design)) withLinearModel(design, false, () => {});
     else withGeneralizedModel(design, { quadrature: needsQuadrature(design) ? quadrature : 1 }, () => {});
   });
 }
 
-function requireEveryMethod({ tests: names = [], effect }: Settings, tests: Test[]): void {
+function requireEveryMethod({ tests: names = [], effect }: StudySettings, tests: Test[]): void {
   for (const [t, name] of names.entries()) {
     if (tests.some(({ p }) => METHODS[name] in p)) continue;
     const needs =

@@ -22,7 +22,7 @@ import { drawTruth, rangeCount } from "../replicate/ranges.ts";
 import { type Truth, trueValue } from "../replicate/true-values.ts";
 import { blame, FieldError, inField, type Path } from "../study/fault.ts";
 import type { ReadCondition } from "../study/read.ts";
-import type { Settings } from "../study/schema.ts";
+import type { StudySettings } from "../study/schema.ts";
 import { type Analysis, analysisOf } from "./analysis.ts";
 import { checkedDesigns, type Framed, frameOf } from "./frame.ts";
 import { iccOf, parametersOf } from "./parameters.ts";
@@ -50,7 +50,7 @@ export interface ModuleShape {
 /** A condition by itself. `samples` are a generator's trial data. */
 export interface Draft {
   values: Record<string, unknown>;
-  settings: Settings;
+  settings: StudySettings;
   /** Equal for conditions that differ only in their true values. */
   kind: number;
   job: Job;
@@ -167,7 +167,7 @@ export class Planner {
 
   private async load(
     data: string | Data | undefined,
-    { prepare: options }: Settings,
+    { prepare: options }: StudySettings,
     path: Path,
   ): Promise<Table | null> {
     if (data === undefined) return null;
@@ -185,7 +185,7 @@ export class Planner {
   }
 
   /** The rows, and the designs of the formulas that need no generator. */
-  private frame(settings: Settings, data: Table | null, pilotData: Table | null) {
+  private frame(settings: StudySettings, data: Table | null, pilotData: Table | null) {
     const pilot = pilotData && fitPilot(pilotData, settings);
     const categories = settings.truth?.thresholds
       ? settings.truth.thresholds.length + 1
@@ -205,7 +205,7 @@ export class Planner {
     return { ...framed, designs, pilot };
   }
 
-  private analyse(frame: Framed & { designs: Designs | null }, settings: Settings, samples: Table[]) {
+  private analyse(frame: Framed & { designs: Designs | null }, settings: StudySettings, samples: Table[]) {
     const truth = frame.designs?.truth ?? null;
     const generated = samples.length > 0 ? richest(samples, frame) : null;
     const designs = generated ? { ...generated, truth } : (frame.designs as Designs);
@@ -256,7 +256,7 @@ function richest(samples: Table[], { recipe }: Framed): Designs {
   return built.reduce((best, own) => (width(own) > width(best) ? own : best), built[0] ?? build(samples[0]));
 }
 
-function requireEnough({ truth, models, parameters }: Settings, module: ModuleShape | null): void {
+function requireEnough({ truth, models, parameters }: StudySettings, module: ModuleShape | null): void {
   const naming = "which runs only where you name it as you start the study";
   if (!truth && !module?.generates) {
     throw new FieldError(
@@ -275,7 +275,7 @@ function requireEnough({ truth, models, parameters }: Settings, module: ModuleSh
 }
 
 /** The table that supplies the rows, or null where they are generated. A study with no design has its pilot's. */
-function rowSource({ design }: Settings, data: Table | null, pilot: Table | null): Table | null {
+function rowSource({ design }: StudySettings, data: Table | null, pilot: Table | null): Table | null {
   const generated = Object.keys({ ...design.units, ...design.factors }).length > 0;
   if (!generated && design.repeats > 1)
     throw new FieldError(["design", "repeats"], "This needs units or factors to repeat.");

@@ -17,7 +17,7 @@ import { extended } from "../design/extend.ts";
 import { type Designs, designsOf, isPair, type Recipe, type Specification } from "../design/recipe.ts";
 import { planRows, type Rows } from "../design/rows.ts";
 import { FieldError, inField, type Path } from "../study/fault.ts";
-import type { Settings } from "../study/schema.ts";
+import type { StudySettings } from "../study/schema.ts";
 
 export interface Framed {
   /** Null where a module's generator makes all the rows. */
@@ -41,7 +41,10 @@ const ALSO_FITS: Record<string, string[]> = {
 };
 
 /** The truth, if there is one, and the models. */
-export function formulasOf({ family, models, truth, reml }: Settings): { truth: Written | null; models: Written[] } {
+export function formulasOf({ family, models, truth, reml }: StudySettings): {
+  truth: Written | null;
+  models: Written[];
+} {
   const shared = inField(["family"], () => checkedFamilies(family as FamilyChoice, models.length));
   const read = (formula: string, choice: string, path: Path, familyPath: Path): Written => {
     inField(familyPath, () => parseFamily(choice));
@@ -66,7 +69,7 @@ export function formulasOf({ family, models, truth, reml }: Settings): { truth: 
 
 /** `data` is the table that supplies the rows, if any does. A module may read all of its columns. */
 export function frameOf(
-  settings: Settings,
+  settings: StudySettings,
   data: Table | null,
   module: { generates: boolean } | null,
   categories?: number,
@@ -129,7 +132,7 @@ function requireSuited(model: Written, truth: Written): void {
 }
 
 /** Only these travel to the workers. */
-function columnsInUse(data: Table, { design, weights }: Settings, formulas: Written[]): Column[] {
+function columnsInUse(data: Table, { design, weights }: StudySettings, formulas: Written[]): Column[] {
   const covariates = Object.keys(design.covariates);
   const columns = new Set<Column>();
   const use = (names: string[], path: Path) => {
@@ -155,7 +158,7 @@ function withExtension(
   columns: Column[] | null,
   trials: number | Float64Array | null,
   data: Table | null,
-  { design }: Settings,
+  { design }: StudySettings,
   formulas: Written[],
 ): [Column[], typeof trials] {
   const [first, other] = Object.entries(design.extend ?? {});
@@ -183,7 +186,7 @@ function withExtension(
 
 /** The trials that the study gives as a number, or that its data has as cbind(successes, failures). */
 function trialsOf(
-  { trials, weights }: Settings,
+  { trials, weights }: StudySettings,
   { family, parsed }: Written,
   data: Table | null,
 ): number | Float64Array | null {

@@ -9,11 +9,11 @@ import type { Table } from "../../table/table.ts";
 import { listed } from "../../wording.ts";
 import { isPair } from "../design/recipe.ts";
 import { FieldError, inField } from "../study/fault.ts";
-import type { Settings } from "../study/schema.ts";
+import type { StudySettings } from "../study/schema.ts";
 import type { StatedTruth } from "../study/truth-schema.ts";
 import { formulasOf } from "./frame.ts";
 
-export function fitPilot(data: Table, settings: Settings): Model {
+export function fitPilot(data: Table, settings: StudySettings): Model {
   const { formula, family, parsed } = formulasOf(settings).truth as NonNullable<ReturnType<typeof formulasOf>["truth"]>;
   const { weights, quadrature } = settings;
   const model = inField(["truth", "pilot"], () =>

@@ -13,7 +13,7 @@ import type { SolveGroup } from "../solve/solution.ts";
 import { type SearchProgress, solveGroups } from "../solve/trials.ts";
 import { EARLIER_DEFAULTS_NOTE, versionNotes } from "../study/earlier.ts";
 import { type ReadOptions, readStudy } from "../study/read.ts";
-import type { Settings, SolveSettings, Study } from "../study/schema.ts";
+import type { SolveSettings, Study, StudySettings } from "../study/schema.ts";
 import { type Baselines, baselinesOf } from "./baselines.ts";
 import { type Draft, type FileAccess, Planner } from "./conditions.ts";
 
@@ -33,7 +33,7 @@ export interface PlanOptions extends ReadOptions, FileAccess, PoolOptions {
 
 export interface PlannedCondition {
   values: Record<string, unknown>;
-  settings: Settings;
+  settings: StudySettings;
   /** The design's rows, before a replicate loses any. */
   n: number;
   /** Equal for conditions that differ only in their true values. */

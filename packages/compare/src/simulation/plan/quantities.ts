@@ -4,7 +4,7 @@ import type { Design } from "../../formula/design.ts";
 import { familyOf, isLinear } from "../../formula/family.ts";
 import { hasVarianceParameters } from "../../formula/residual.ts";
 import type { EstimatePlaces, ProgramBuilder } from "../../inference/bootstrap/program.ts";
-import type { Settings } from "../study/schema.ts";
+import type { StudySettings } from "../study/schema.ts";
 import { groupName, type IccBasis, iccBasis, type Parameter, parametersOf, sdName } from "./parameters.ts";
 
 export type Quantity = Parameter & {
@@ -39,7 +39,7 @@ export interface Quantities {
 export interface Estimation {
   reml: boolean;
   intervalsByReml: boolean;
-  intervals: Settings["intervals"];
+  intervals: StudySettings["intervals"];
 }
 
 /** The others have profile intervals, or none. */

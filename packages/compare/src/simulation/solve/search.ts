@@ -5,7 +5,7 @@
 import { formatNumber } from "../../report/format.ts";
 import { cellsOver } from "../design/layout.ts";
 import { FieldError } from "../study/fault.ts";
-import type { Settings, SolveSettings } from "../study/schema.ts";
+import type { SolveSettings, StudySettings } from "../study/schema.ts";
 import { pathOf, valueAt } from "../study/vary.ts";
 import { crossingOf, type PowerPoint } from "./curve.ts";
 
@@ -30,7 +30,7 @@ export interface Scale {
 /** The power at a value, and the design's rows there. Null if the design is too small to be fitted. */
 export type Trial = (value: number, replicates: number) => Promise<{ rate: number; rows: number } | null>;
 
-export function scaleOf({ field, step, min, max }: SolveSettings, settings: Settings): Scale {
+export function scaleOf({ field, step, min, max }: SolveSettings, settings: StudySettings): Scale {
   const path = pathOf(field);
   const given = valueAt(settings, path);
   if (typeof given !== "number") {

@@ -1,6 +1,6 @@
 /** The migration of a study that Ockham 0.1 began: its defaults, spelt out in today's fields. */
 import type { Note } from "../../notes.ts";
-import type { Settings } from "./schema.ts";
+import type { StudySettings } from "./schema.ts";
 import { assign, valueAt } from "./vary.ts";
 
 const EARLIER_FIELDS =
@@ -16,7 +16,7 @@ export const EARLIER_DEFAULTS_NOTE: Note = {
 };
 
 /** `written` is the condition as its author wrote it. */
-export function withEarlierDefaults(settings: Settings, written: unknown): Settings {
+export function withEarlierDefaults(settings: StudySettings, written: unknown): StudySettings {
   const { units = {}, covariates } = settings.design;
   const drawnOnce = [
     ...Object.keys(covariates).map((name) => ["design", "covariates", name, "redraw"]),
@@ -34,7 +34,7 @@ export function withEarlierDefaults(settings: Settings, written: unknown): Setti
   return assign(
     settings,
     unwritten.map(([path, value]) => ({ field: path.join("."), path, value, written: path })),
-  ) as Settings;
+  ) as StudySettings;
 }
 
 /** A file of the first form runs under today's defaults, as the earlier ones misled. */

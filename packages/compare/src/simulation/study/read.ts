@@ -1,7 +1,7 @@
 /** Turns a study into the checked settings of each of its conditions. */
 import { withEarlierDefaults } from "./earlier.ts";
 import { FieldError, inStudyTerms, type Path, StudyError } from "./fault.ts";
-import { frameSchema, type Settings, type SolveSettings, STUDY_VERSION, settingsSchema } from "./schema.ts";
+import { frameSchema, type SolveSettings, STUDY_VERSION, type StudySettings, settingsSchema } from "./schema.ts";
 import { openSource, type Source } from "./source.ts";
 import { validate } from "./validate.ts";
 import { type Assignment, assign, axesOf, combinations, pathOf, valueAt } from "./vary.ts";
@@ -9,7 +9,7 @@ import { type Assignment, assign, axesOf, combinations, pathOf, valueAt } from "
 export interface ReadCondition {
   /** The value of each varied field. */
   values: Record<string, unknown>;
-  settings: Settings;
+  settings: StudySettings;
   /** Gives a refusal of one of this condition's fields its line and its field's name. */
   locate(error: unknown): unknown;
   /** The same condition with a value for the field that is solved for. */

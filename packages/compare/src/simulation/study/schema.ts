@@ -114,5 +114,5 @@ export const studySchema = z
 
 /** A simulation study, as docs/simulation.md describes it. */
 export type Study = z.input<typeof studySchema>;
-export type Settings = z.output<typeof settingsSchema>;
+export type StudySettings = z.output<typeof settingsSchema>;
 export type SolveSettings = z.output<typeof solve>;

@@ -140,7 +140,7 @@ export function checkTarget(path: string, force = false, inputs: string[] = []):
   if (!isStream(path)) tryWriting(dirname(destination(path)), path);
 }
 
-export function outputExists(path: string): OckhamError {
+function outputExists(path: string): OckhamError {
   return new OckhamError("output-exists", `${path} exists. Choose another name, or pass --force to replace it.`);
 }
 

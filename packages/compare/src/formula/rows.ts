@@ -22,7 +22,7 @@ export function rowNumberOf({ rows, data }: Design, row: number): number {
 }
 
 /** The clusters that have one of the rows, numbered afresh. Rows of different `copies` never share a cluster. */
-export function groupingOnRows(group: Grouping, rows: Int32Array, copies?: Int32Array): Grouping {
+function groupingOnRows(group: Grouping, rows: Int32Array, copies?: Int32Array): Grouping {
   const renumbered = new Int32Array(group.count).fill(-1);
   const latestCopy = new Int32Array(group.count);
   const codes = gathered(group.codes, rows);

@@ -7,7 +7,7 @@ import { requireTerm } from "../formula/formula.ts";
 import { designFrame } from "../formula/rows.ts";
 import { grouped } from "../wording.ts";
 
-export const MOST_SUBSETS = 2 ** 20;
+const MOST_SUBSETS = 2 ** 20;
 
 /** Terms are known by their places in the design. */
 export interface Subsets {

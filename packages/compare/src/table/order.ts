@@ -10,7 +10,7 @@ const LETTERED = /^[a-z](?![\p{L}\d])/iu;
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 /** Each label's place as its spelling shows it, or null if it shows none. "Week 10" comes after "Week 2". */
-export function spelledPlaces(labels: readonly string[]): number[] | null {
+function spelledPlaces(labels: readonly string[]): number[] | null {
   const numbered = labels.map((label) => NUMBERED.exec(label));
   let places: number[] = [];
   if (labels.every((label) => ISO_DATE.test(label))) places = labels.map(Date.parse);

@@ -22,7 +22,7 @@ import { fineBin, statisticSummary } from "./quantiles.ts";
 export const BINS = 30;
 
 /** The field of the result that each method of testing the effect has. */
-export const EFFECT_FIELDS = {
+const EFFECT_FIELDS = {
   chisq: "effect",
   wald: "wald",
   f: "satterthwaite",

@@ -1,5 +1,6 @@
 /** Tests two candidates against each other, by whichever tests suit the pair. */
 
+import { isLinear } from "../formula/family.ts";
 import { hasVarianceParameters } from "../formula/residual.ts";
 import { sumsOfSquares } from "../inference/explained.ts";
 import { incrementalF, likelihoodRatio } from "../inference/likelihood-ratio.ts";
@@ -50,9 +51,9 @@ function nestedTests(candidates: Candidates, smaller: number, larger: number): P
 function fTest(candidates: Candidates, smaller: number, larger: number, chisq: number): PairTest["f"] {
   const [inner, outer] = [candidates.models[smaller], candidates.models[larger]];
   const df1 = outer.columns.length - inner.columns.length;
-  if (outer.sigma === null || df1 !== outer.parameters - inner.parameters) return null;
+  if (!isLinear(outer) || df1 !== outer.parameters - inner.parameters) return null;
   if (!hasVarianceParameters(outer.design)) {
-    const f = incrementalF(chisq, df1, outer.n - outer.columns.length, outer.n, outer.sigma);
+    const f = incrementalF(chisq, df1, outer.n - outer.columns.length, outer.n, outer.sigma as number);
     return { ...f, r2Change: (f.sumOfSquares as number) / sumsOfSquares(outer).tss };
   }
   if (!candidates.sameRandomPart(smaller, larger)) return null;

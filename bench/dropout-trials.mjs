@@ -1,11 +1,8 @@
 // Fits small trials with heavy dropout by REML, and counts how often Ockham, mmrm and nlme fail, or end above the best
 // optimum that any of them finds, or Ockham from random starts.
 // Usage: node bench/dropout-trials.mjs [TRIALS] [FIRST_SEED]. It fails if Ockham ever does either.
-import { writeFileSync } from "node:fs";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { build } from "esbuild";
-import { scratchPath } from "./support/files.mjs";
-import { hasR, runR } from "./support/r.mjs";
+import { fit, fitDesign } from "./support/fit-from-start.mjs";
+import { hasR, rCases, runR } from "./support/r.mjs";
 import { draws } from "./support/synthetic.mjs";
 import { trialData } from "./support/trials.mjs";
 
@@ -21,13 +18,6 @@ const STRUCTURES = {
   },
   arh1: { ours: "ar1(visit | id); sigma ~ visit", mmrm: "ar1h", nlme: "corAR1(form = ~ time | id)" },
 };
-
-// A search from a given start is not part of the public library.
-const outfile = scratchPath("mjs");
-const contents = 'export { fit } from "./fit.ts"; export { fitDesign } from "./fit-design.ts";';
-const resolveDir = fileURLToPath(new URL("../packages/compare/src/fit", import.meta.url));
-await build({ stdin: { contents, resolveDir }, bundle: true, format: "esm", outfile });
-const { fit, fitDesign } = await import(pathToFileURL(outfile));
 
 /**
  * 20 to 44 patients and 4 or 5 visits, with 15% to 35% leaving at each. Fewer completers than the visits and three can
@@ -64,15 +54,10 @@ function fromRandomStarts({ design, relativeCovariances }, { uniform }) {
 }
 
 function fitInR(trials) {
-  const path = scratchPath("json");
-  writeFileSync(
-    path,
-    JSON.stringify(trials, (_, value) => (value instanceof Float64Array ? [...value] : value)),
-  );
   const choice = (peer, wrap) => Object.entries(STRUCTURES).map(([kind, own]) => `${kind} = ${wrap(own[peer])}`);
   return runR(`library(mmrm); library(nlme)
     attempt <- function(model) tryCatch(-2 * c(logLik(model)), error = function(e) NA)
-    lapply(jsonlite::read_json("${path}", simplifyVector = TRUE, simplifyDataFrame = FALSE), function(trial) {
+    lapply(${rCases(trials)}, function(trial) {
       d <- transform(as.data.frame(trial$data, stringsAsFactors = TRUE), id = factor(id), time = as.integer(visit))
       list(
         mmrm = attempt(mmrm(switch(trial$kind, ${choice("mmrm", (name) => `${MEAN} + ${name}(visit | id)`)}), d)),

@@ -1,23 +1,13 @@
 // Fits small, hard data sets, and counts how often Ockham and default lme4 end above the best optimum that anyone finds.
 // Usage: node bench/robustness.mjs [DATA_SETS [FIRST_SEED]]. By default the data sets are ones that the search was not
 // tuned on. It fails if Ockham misses, or if one of its LRTs is negative.
-import { writeFileSync } from "node:fs";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { build } from "esbuild";
-import { scratchPath } from "./support/files.mjs";
+import { fit, fitDesign } from "./support/fit-from-start.mjs";
 import { FIRST_FRESH_SEED, hardCase } from "./support/hard-data.mjs";
-import { hasR, runR } from "./support/r.mjs";
+import { hasR, rCases, runR } from "./support/r.mjs";
 import { draws } from "./support/synthetic.mjs";
 
 const STARTS = 40;
 const MISS = 1e-4;
-
-// A search from a given start is not part of the public library.
-const outfile = scratchPath("mjs");
-const contents = 'export { fit } from "./fit.ts"; export { fitDesign } from "./fit-design.ts";';
-const resolveDir = fileURLToPath(new URL("../packages/compare/src/fit", import.meta.url));
-await build({ stdin: { contents, resolveDir }, bundle: true, format: "esm", outfile });
-const { fit, fitDesign } = await import(pathToFileURL(outfile));
 
 /** Covariance matrices of widely varying size; a third of the starts lie on the boundary. */
 function randomStart(design, { normal, below }) {
@@ -36,13 +26,8 @@ function bestOfStarts({ design, reml }, random) {
 }
 
 function fitInLme4(cases) {
-  const path = scratchPath("json");
-  writeFileSync(
-    path,
-    JSON.stringify(cases, (_, value) => (value instanceof Float64Array ? [...value] : value)),
-  );
   return runR(`library(lme4)
-    lapply(jsonlite::read_json("${path}", simplifyVector = TRUE, simplifyDataFrame = FALSE), function(case) {
+    lapply(${rCases(cases)}, function(case) {
       d <- as.data.frame(case$data)
       lapply(case$formulas, function(formula) {
         warned <- FALSE

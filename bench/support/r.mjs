@@ -30,6 +30,16 @@ export function rFrame(columns, factors = []) {
   return `read.csv(${JSON.stringify(writeCsv(columns))}, colClasses = c(${classes}))`;
 }
 
+/** An R expression for a list of cases, in each of which typed arrays are vectors. */
+export function rCases(cases) {
+  const path = scratchPath("json");
+  writeFileSync(
+    path,
+    JSON.stringify(cases, (_, value) => (value instanceof Float64Array ? [...value] : value)),
+  );
+  return `jsonlite::read_json(${JSON.stringify(path)}, simplifyVector = TRUE, simplifyDataFrame = FALSE)`;
+}
+
 /**
  * The CPU milliseconds of the R expression `work`, after `setup`; undefined without R. It is the median of three
  * rounds of at least 0.3 seconds, after a warm-up, but work of over two seconds is run once. The result's `value` is

@@ -40,7 +40,7 @@ test.each([
   ["y ~ x", {}, /cluster must name the column/],
   ["y ~ x + (1 | g) + (1 | item)", {}, /links those of item through g/],
   ["y ~ x + (1 | g)", { cluster: "b" }, /links those of b through g/],
-  ["count ~ x", { cluster: "g", family: "poisson" }, /add \(1 \| g\)/],
+  ["count ~ x", { cluster: "g", family: "poisson" }, /a random term such as \(1 \| g\)/],
 ])("refuses %s (%#)", (formula, options, message) => {
   expect(() => terms(fit(data, formula, options), { df: "cr2" })).toThrow(message);
 });

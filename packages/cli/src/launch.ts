@@ -47,10 +47,11 @@ function forbidDebugger(): void {
 
 /**
  * Compiling the script takes longer than a small comparison, so the build saves its bytecode. That is safe only in the
- * very Node that made it.
+ * very Node that made it. The commonest subcommands have smaller scripts of their own.
  */
 function run(): void {
-  const filename = join(__dirname, "cli-main.js");
+  const own = join(__dirname, `cli-only-${process.argv[2]}.js`);
+  const filename = /^[a-z]+$/.test(process.argv[2]) && existsSync(own) ? own : join(__dirname, "cli-main.js");
   const bytecode = `${filename}.${process.platform}-${process.arch}-${process.version}.bytecode`;
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
   new Script(readFileSync(filename, "latin1"), { filename, cachedData }).runInThisContext()(require, __filename);

@@ -24,6 +24,15 @@ export class ColumnBuilder {
     private readonly missing = missingWords,
   ) {}
 
+  /** Makes room for this many cells in all. */
+  reserve(capacity: number): void {
+    if (capacity <= this.capacity) return;
+    this.capacity = capacity;
+    this.values &&= grown(this.values, capacity);
+    this.codes &&= grown(this.codes, capacity);
+    this.trailingZeros &&= grown(this.trailingZeros, capacity);
+  }
+
   /** NaN adds a missing cell. */
   addNumber(value: number): void {
     if (this.length === this.capacity) this.grow();
@@ -92,10 +101,7 @@ export class ColumnBuilder {
   }
 
   private grow(): void {
-    this.capacity = Math.max(64, 2 * this.capacity);
-    this.values &&= grown(this.values, this.capacity);
-    this.codes &&= grown(this.codes, this.capacity);
-    this.trailingZeros &&= grown(this.trailingZeros, this.capacity);
+    this.reserve(Math.max(64, 2 * this.capacity));
   }
 
   private refuseObject(): never {

@@ -234,3 +234,19 @@ test("null is missing, with a note where it could be a level, and can be kept", 
     rt: [null, 512, 498],
   });
 });
+
+test("a long file reads the same wherever its chunks cut a character, and however its rows' length changes", async () => {
+  const words = Array.from({ length: 60_000 }, (_, row) =>
+    row < 40_000 ? "a long plain word" : ["é", "語", "😀"][row % 3],
+  );
+  const bytes = new TextEncoder().encode(`\ufeffword,x\n${words.map((word, row) => `${word},${-row / 4}`).join("\n")}`);
+  const chunks = Array.from({ length: Math.ceil(bytes.length / 997) }, (_, k) =>
+    bytes.subarray(997 * k, 997 * (k + 1)),
+  );
+  const table = await readTable(Object.assign(chunks, { size: bytes.length }));
+  const { codes, labels } = table.column("word");
+  expect(Array.from(codes, (code) => labels[code])).toEqual(words);
+  expect(table.column("x").values.every((value, row) => value === -row / 4)).toBe(true);
+  chunks[800][500] = 0xff;
+  await expect(readTable(chunks)).rejects.toMatchObject({ code: "invalid-encoding" });
+});

@@ -33,8 +33,10 @@ export async function readDelimited(input: Input, options: FileOptions): Promise
   const decode = textDecoder(options.encoding, !sparesUnused(options));
   let head = "";
   let enough = leastHead;
+  let bytes = 0;
   let reader: RowReader | undefined;
   for await (const chunk of input.chunks) {
+    bytes += chunk.length;
     const text = decode(chunk, true);
     if (reader) reader.scanner.push(text);
     else {
@@ -42,7 +44,9 @@ export async function readDelimited(input: Input, options: FileOptions): Promise
       if (head.length < enough) continue;
       enough = 2 * head.length;
       const lines = head.split(/[\r\n]+/, leastSampleRows + (options.skip ?? 0)).length - (options.skip ?? 0);
-      if (lines === leastSampleRows || head.length > limits.rowCharacters) reader = new RowReader(head, false, options);
+      if (lines !== leastSampleRows && head.length <= limits.rowCharacters) continue;
+      reader = new RowReader(head, false, options);
+      if (input.size) reader.expect(input.size / bytes);
     }
   }
   decode();
@@ -91,6 +95,12 @@ class RowReader {
     this.mostRows = Math.min(limits.rows, Math.floor(limits.cells / this.kept.length));
     this.scanner = new RecordScanner(this.dialect.separator, (record) => this.add(record));
     this.scanner.push(head);
+  }
+
+  /** Makes room for a file that is `multiple` times what has been read, so that its columns need not be copied as they grow. */
+  expect(multiple: number): void {
+    const rows = Math.min(this.mostRows, Math.ceil(1.05 * multiple * this.rowCount));
+    for (const { builder } of this.kept) builder.reserve(rows);
   }
 
   private add(record: RecordScanner): void {

@@ -98,8 +98,14 @@ export function textDecoder(encoding = "utf-8", fatal = true): (bytes?: Uint8Arr
     const cure = "Give --encoding a name such as windows-1252, utf-16le or shift_jis.";
     throw new OckhamError("invalid-encoding", `There is no encoding ${quoted(encoding)}. ${cure}`);
   }
+  // Engines decode whole UTF-8 several times faster than a stream, and into text of half the size.
+  const whole = decoder.encoding === "utf-8" ? new TextDecoder("utf-8", { fatal, ignoreBOM: true }) : null;
+  let endedCharacter = false;
   return (bytes, stream = false) => {
+    const startsCharacter = endedCharacter;
+    endedCharacter = stream && (bytes?.at(-1) ?? 0x80) < 0x80;
     try {
+      if (whole && startsCharacter && endedCharacter) return whole.decode(bytes);
       // Node 20 reads Windows-1252 as Latin-1 unless it streams.
       const text = decoder.decode(bytes, { stream: true });
       return stream ? text : text + decoder.decode();

@@ -15,8 +15,9 @@ export function addNumberField(builder: ColumnBuilder, record: RecordScanner, fi
   const { ascii, text } = record;
   const start = record.starts[field];
   const end = record.ends[field];
-  const negative = ascii[start] === Ascii.Minus;
-  const first = negative ? start + 1 : start;
+  // Signs come at random, so a branch on them would be mispredicted half the time.
+  const minus = +(ascii[start] === Ascii.Minus);
+  const first = start + minus;
   let digits = 0;
   let markAt = -1;
   let at = first;
@@ -33,7 +34,7 @@ export function addNumberField(builder: ColumnBuilder, record: RecordScanner, fi
 
   let value: number;
   if (at === end && digits <= Number.MAX_SAFE_INTEGER && decimals < exactPowers.length) {
-    value = (negative ? -digits : digits) / exactPowers[decimals];
+    value = (digits / exactPowers[decimals]) * (1 - 2 * minus);
   } else if (at === end ? markAt >= 0 : signedExponent.test(text.slice(at, end))) {
     const written = text.slice(start, end);
     value = Number(text[markAt] === "," ? written.replace(",", ".") : written);

@@ -83,7 +83,10 @@ export class RecordScanner {
     // The line feed ends the last line, and so bounds every loop of the scan.
     this.text = `${this.pending}\n`;
     if (this.ascii.length < this.text.length) this.ascii = new Uint8Array(2 * this.text.length);
-    new TextEncoder().encodeInto(this.text.replace(/[\u0080-\uffff]/g, "?"), this.ascii);
+    const encoder = new TextEncoder();
+    const { read, written } = encoder.encodeInto(this.text, this.ascii);
+    if (read < this.text.length || written > read)
+      encoder.encodeInto(this.text.replace(/[\u0080-\uffff]/g, "?"), this.ascii);
     const length = this.pending.length;
     let position = 0;
     while (position < length && !this.stopped) {

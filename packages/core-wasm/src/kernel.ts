@@ -17,14 +17,17 @@ const KEPT_BYTES = 256 * 2 ** 20;
 
 /** A running kernel: its exports, and copies to and from its memory. */
 export class Heap<Exports> {
+  /** The whole memory, twice. Both become empty when it grows. */
   private words = new Uint32Array(0);
+  private doubles = new Float64Array(0);
 
   constructor(readonly exports: Exports & ArenaExports) {}
 
   /** A `Vector` that holds a copy of `values`. */
   vector(values: ArrayLike<number>): Pointer {
     const vector = this.exports.newVector(values.length);
-    this.viewVector(vector).set(values);
+    this.refresh();
+    this.doubles.set(values, this.field(vector, 0) / 8);
     return vector;
   }
 
@@ -47,7 +50,15 @@ export class Heap<Exports> {
 
   /** A copy of a `Vector`. */
   readVector(vector: Pointer): Float64Array {
-    return this.viewVector(vector).slice();
+    this.refresh();
+    const start = this.field(vector, 0) / 8;
+    return this.doubles.slice(start, start + this.field(vector, 1));
+  }
+
+  /** The size of the memory. */
+  get bytes(): number {
+    this.refresh();
+    return 8 * this.doubles.length;
   }
 
   /** Runs `work`, and frees what it allocated. */
@@ -58,8 +69,14 @@ export class Heap<Exports> {
     return result;
   }
 
+  private refresh(): void {
+    if (this.words.length > 0) return;
+    this.words = new Uint32Array(this.exports.memory.buffer);
+    this.doubles = new Float64Array(this.words.buffer);
+  }
+
   private buffer(): ArrayBuffer {
-    if (this.words.length === 0) this.words = new Uint32Array(this.exports.memory.buffer);
+    this.refresh();
     return this.words.buffer;
   }
 
@@ -95,7 +112,7 @@ export class Kernel<Exports> {
       );
     } finally {
       exports.arenaRelease(mark);
-      if (--this.depth === 0 && exports.memory.buffer.byteLength > KEPT_BYTES) {
+      if (--this.depth === 0 && this.heap.bytes > KEPT_BYTES) {
         this.large = new WeakRef(this.heap);
         this.heap = undefined;
       }

@@ -43,8 +43,8 @@ export function assembleModel(design: Design, handle: MixedHandle, estimates: Es
     singular = true;
     notes.push(singularNote(term, random[t], handle.singularValues(t)));
   });
-  const residualParameters = residualPartOf(design.random, relativeCovariances);
-  const boundary = design.residual && residualBoundaryNote(design.residual, residualParameters);
+  const residualParameters = () => residualPartOf(design.random, relativeCovariances);
+  const boundary = design.residual && residualBoundaryNote(design.residual, residualParameters());
   if (boundary) notes.push(boundary);
   const parameters =
     columns.length + covarianceParameters(design.random) + residualParameterCount(design) + estimates.otherParameters;
@@ -72,7 +72,7 @@ export function assembleModel(design: Design, handle: MixedHandle, estimates: Es
     dispersion: sigma,
     thresholds: null,
     zero: null,
-    auxiliary: new Float64Array(sigma === null ? [] : [sigma]),
+    auxiliary: new Float64Array(sigma === null ? 0 : 1).fill(sigma ?? 0),
     jointCovariance: null,
     residualDeviance: null,
     quadrature: 1,
@@ -85,7 +85,7 @@ export function assembleModel(design: Design, handle: MixedHandle, estimates: Es
     covariance,
     columns,
     random,
-    residual: design.residual && residualComponent(design.residual, residualParameters, sigma ?? 1),
+    residual: design.residual && residualComponent(design.residual, residualParameters(), sigma ?? 1),
     relativeCovariances,
     whitenedCovariances: handle.covariances(true),
     notes,

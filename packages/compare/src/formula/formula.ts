@@ -36,8 +36,30 @@ export interface Formula extends TermList, Parts {
   random: RandomSpecification[];
 }
 
-/** Parses and expands a formula. With `columns`, its names take the data's own spelling, and a dot is filled in. */
+/** The latest formulas, oldest first, each with the columns that it was last read against. */
+const recent = new Map<string, { columns?: KnownColumns; formula: Formula }>();
+const MOST_RECENT = 64;
+
+/**
+ * Parses and expands a formula. With `columns`, its names take the data's own spelling, and a dot is filled in. A loop
+ * of fits parses it once, so the result is shared and must not be changed.
+ */
 export function parseFormula(text: string, columns?: KnownColumns): Formula {
+  const kept = recent.get(text);
+  if (kept && sameColumns(kept.columns, columns)) return kept.formula;
+  const formula = readFormula(text, columns);
+  recent.set(text, { columns: columns && { ...columns, names: [...columns.names] }, formula });
+  if (recent.size > MOST_RECENT) recent.delete(recent.keys().next().value as string);
+  return formula;
+}
+
+function sameColumns(a?: KnownColumns, b?: KnownColumns): boolean {
+  if (!a || !b) return a === b;
+  if (a.allowsOthers !== b.allowsOthers || a.reserved !== b.reserved) return false;
+  return a.names.length === b.names.length && a.names.every((name, place) => name === b.names[place]);
+}
+
+function readFormula(text: string, columns?: KnownColumns): Formula {
   const { left, right, parts } = parseSides(text);
   if (columns) {
     resolveNames(left, columns);

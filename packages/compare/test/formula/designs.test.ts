@@ -192,3 +192,17 @@ test.each([
 ])("refusal %# names its cause", (table, formula, options, message) => {
   expect(refusal(() => designOf(table, formula, options))).toMatch(message);
 });
+
+test("a formula that was parsed before is read anew against other columns", () => {
+  const [y, a, w] = [
+    [1, 2, 4],
+    [3, 1, 2],
+    [1, 2, 2],
+  ];
+  const names = (data, options?) => buildDesigns(data, ["y ~ 0 + ."], options)[0].fixed.names;
+  expect(names({ y, a })).toEqual(["a"]);
+  expect(names({ y, A: a })).toEqual(["A"]);
+  expect(names({ y, a, w })).toEqual(["a", "w"]);
+  expect(names({ y, a, w }, { weights: "w" })).toEqual(["a"]);
+  expect(() => names({ a, w })).toThrow(/y/);
+});

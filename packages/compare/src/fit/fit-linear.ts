@@ -1,6 +1,6 @@
 /** Fits a Gaussian model, plain or mixed. */
 
-import { OckhamError, type SearchOptions, withLinearModel } from "@ockham/core-wasm";
+import { OckhamError, type SearchOptions, withLinearEstimates } from "@ockham/core-wasm";
 import type { Design } from "../formula/design.ts";
 import { hasVarianceParameters } from "../formula/residual.ts";
 import { assembleModel } from "./assemble.ts";
@@ -10,7 +10,7 @@ import { noResidualNote, settleAtNoResidual } from "./no-residual.ts";
 import { unboundedResidual } from "./residual.ts";
 
 export function fitLinear(design: Design, reml: boolean, options: SearchOptions): Model {
-  return withLinearModel(design, reml, (handle, exact) => {
+  return withLinearEstimates(design, reml, (handle, exact) => {
     if (exact) {
       requireOrdinarySize(design.outcomeName, design.outcome, "invalid-outcome");
       throw exactFit(design, handle.columns().length);

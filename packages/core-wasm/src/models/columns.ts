@@ -6,7 +6,14 @@ import { Upload } from "./upload.ts";
 /** A piece of this many values is still in cache when the kernel reads it. */
 const PIECE = 8192;
 
+/** Up to this many values, a loop is done before a call to the kernel is. */
+const SHORT = 512;
+
 export function allFinite(values: Float64Array): boolean {
+  if (values.length <= SHORT) {
+    for (let row = 0; row < values.length; row++) if (!Number.isFinite(values[row])) return false;
+    return true;
+  }
   return withModels((heap) => {
     for (let start = 0; start < values.length; start += PIECE) {
       if (!heap.briefly(() => heap.exports.isAllFinite(heap.vector(values.subarray(start, start + PIECE)))))
@@ -66,8 +73,11 @@ export function addColumns(sums: Float64Array, blocks: ColumnBlock[], coefficien
 
 /** XᵀX for some full columns, where null stands for ones. */
 export function crossProducts(columns: (Float64Array | null)[], rows: number): Float64Array {
-  return withModels((heap) => {
-    const blocks = columns.map((values, column) => ({ values, column }));
-    return heap.readVector(heap.exports.matrixGram(new Upload(heap).blocks(blocks, rows, columns.length)));
-  });
+  const blocks = columns.map((values, column) => ({ values, column }));
+  return blockProducts(blocks, rows, columns.length);
+}
+
+/** XᵀX for a matrix of blocks. */
+export function blockProducts(blocks: ColumnBlock[], rows: number, columns: number): Float64Array {
+  return withModels((heap) => heap.readVector(heap.exports.matrixGram(new Upload(heap).blocks(blocks, rows, columns))));
 }

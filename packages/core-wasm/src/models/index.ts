@@ -1,6 +1,7 @@
 export type { Stop } from "../../build/models.bindings.ts";
 export { columnSpan, type Span } from "./basis.ts";
 export { addColumns, allFinite, crossProducts, extremes, numberValues, standardDeviation } from "./columns.ts";
+export { withLinearEstimates } from "./condense.ts";
 export * from "./contributions.ts";
 export { cholesky, invertPositive, matrixProduct, solvePositive, symmetricEigen } from "./dense.ts";
 export { exponentials, logs } from "./elementary.ts";

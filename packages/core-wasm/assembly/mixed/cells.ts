@@ -2,7 +2,8 @@
  * A shortcut for subjects and items with many effects each, where a subject meets an item at most once. The cell's row
  * has the subject's columns z and the item's x, so its block of U has rank one: gxᵀ, with g = L⁻¹Λᵀzw. For two items,
  * the block of UᵀU is then Σ (gᵢᵀgⱼ) xᵢxⱼᵀ over subjects, and UCUᵀ is Σ (xᵢᵀCᵢⱼxⱼ) gᵢgⱼᵀ over pairs of items. Each costs
- * about as much as it would if a subject had one effect.
+ * about as much as it would if a subject had one effect. Subjects who were given the same list have the same g and x, so
+ * both sums are taken once for each list.
  */
 import { CodedBlock } from "../linalg/block-matrix";
 import { Matrix } from "../linalg/matrix";
@@ -10,7 +11,8 @@ import { addCrossProduct, addProduct } from "../linalg/products";
 import { Stack } from "../linalg/stack";
 import { multiply, times } from "../linalg/stack-math";
 import { Indices, Vector } from "../linalg/vector";
-import { scale } from "../linalg/vector-math";
+import { multiplyElements, scale } from "../linalg/vector-math";
+import { Lists } from "./lists";
 
 /** With fewer effects on either side, or fewer subjects, the plain products are as quick. */
 const LEAST_EFFECTS = 3;
@@ -22,6 +24,7 @@ export class Cells {
   private z: Stack;
   private x: Stack;
   private g: Stack;
+  private lists: Lists;
 
   private constructor(
     /** The row of each cell, item after item, or −1. */
@@ -34,6 +37,7 @@ export class Cells {
     this.z = Stack.zeros(own, items, lanes);
     this.x = Stack.zeros(effects.length, items, lanes);
     this.g = Stack.uninitialized(own, items, lanes);
+    this.lists = new Lists(lanes);
   }
 
   /**
@@ -68,6 +72,8 @@ export class Cells {
       for (let a = 0; a < this.z.rows; a++) gatherCells(this.z.element(a, item), rows, columns[a], weights);
       for (let e = 0; e < this.x.rows; e++) gatherCells(this.x.element(e, item), rows, this.effects[e].values, null);
     }
+    if (weights) this.lists.separate();
+    else this.lists.find(this.z, this.x);
   }
 
   /** Sets the first `links` columns of U, given L⁻¹Λᵀ. */
@@ -82,15 +88,18 @@ export class Cells {
   /** Takes UᵀU for those columns off an upper triangle. */
   subtractGram(upper: Matrix): void {
     const items = this.items;
-    const size = this.x.rows;
+    const x = this.lists.pick(this.x);
+    const g = this.lists.pick(this.g);
+    const size = x.rows;
     const mark = Arena.mark();
     for (let j = 0; j < items; j++) {
-      const kernel = times(this.g.columnRange(j, 1).transposed(), this.g.columnRange(0, j + 1));
-      const scaled = Stack.uninitialized(size, j + 1, this.x.lanes);
-      for (let i = 0; i <= j; i++)
-        multiply(scaled.columnRange(i, 1), this.x.columnRange(i, 1), kernel.columnRange(i, 1));
+      const counted = Stack.uninitialized(1, g.rows, g.lanes);
+      for (let a = 0; a < g.rows; a++) multiplyElements(counted.element(0, a), g.element(a, j), this.lists.sizes);
+      const kernel = times(counted, g.columnRange(0, j + 1));
+      const scaled = Stack.uninitialized(size, j + 1, x.lanes);
+      for (let i = 0; i <= j; i++) multiply(scaled.columnRange(i, 1), x.columnRange(i, 1), kernel.columnRange(i, 1));
       const blocks = Matrix.zeros(size * (j + 1), size);
-      addCrossProduct(blocks, scaled.wide(), this.x.columnRange(j, 1).wide());
+      addCrossProduct(blocks, scaled.wide(), x.columnRange(j, 1).wide());
       for (let f = 0; f < size; f++) {
         const column = f * items + j;
         for (let i = 0; i <= j; i++) {
@@ -106,9 +115,11 @@ export class Cells {
   /** An H with H + Hᵀ = UCUᵀ for those columns, as a new stack. */
   halfVariance(inverse: Matrix): Stack {
     const items = this.items;
-    const size = this.x.rows;
-    const lanes = this.x.lanes;
-    const sums = Stack.uninitialized(this.g.rows, items, lanes);
+    const x = this.lists.pick(this.x);
+    const g = this.lists.pick(this.g);
+    const size = x.rows;
+    const lanes = x.lanes;
+    const sums = Stack.uninitialized(g.rows, items, lanes);
     const mark = Arena.mark();
     for (let j = 0; j < items; j++) {
       const blocks = Matrix.uninitialized(size, size * (j + 1));
@@ -118,16 +129,16 @@ export class Cells {
         }
       }
       const applied = Stack.zeros(size, j + 1, lanes);
-      addProduct(applied.wide(), this.x.columnRange(j, 1).wide(), blocks);
+      addProduct(applied.wide(), x.columnRange(j, 1).wide(), blocks);
       const forms = Stack.uninitialized(j + 1, 1, lanes);
       for (let i = 0; i <= j; i++) {
-        multiply(forms.block(i, 0, 1, 1), this.x.columnRange(i, 1).transposed(), applied.columnRange(i, 1));
+        multiply(forms.block(i, 0, 1, 1), x.columnRange(i, 1).transposed(), applied.columnRange(i, 1));
       }
       scale(forms.element(j, 0), 0.5);
-      multiply(sums.columnRange(j, 1), this.g.columnRange(0, j + 1), forms);
+      multiply(sums.columnRange(j, 1), g.columnRange(0, j + 1), forms);
       Arena.release(mark);
     }
-    return times(sums, this.g.transposed());
+    return this.lists.spread(times(sums, g.transposed()));
   }
 }
 

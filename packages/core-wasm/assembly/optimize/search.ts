@@ -9,6 +9,7 @@ import { Descent, Optimum, Stop } from "./descend";
 import { flatTerm } from "./flatness";
 import { Objective, Parameter } from "./objective";
 import { Point } from "./point";
+import { foretoldRise } from "./rise";
 
 /** A start shows promise if its deviance is within a margin of the best. The margin grows with the term's imbalance. */
 const LEAST_MARGIN = 0.3;
@@ -23,6 +24,10 @@ const DECISIVE_INFORMATION = 40.0;
  * where the information is this many times the margin.
  */
 const INFORMATION_PER_MARGIN = 8.0;
+/** Nor is a start in a nearly balanced Gaussian model, where the derivatives foretell a rise of this many margins. */
+const FORETOLD_MARGINS = 2.0;
+/** In units, the variance to which a zero one is lifted. */
+const LIFTED = 4.0;
 const IMPROVEMENT = 1e-7;
 /** The screening starts over from each better optimum, at most this often. */
 const MAX_ROUNDS = 8;
@@ -56,7 +61,7 @@ export class Search {
       const covariance = before.point.terms[term];
       const information = before.derivatives!.information.at(a, a);
       const decisive = information > min(DECISIVE_INFORMATION, INFORMATION_PER_MARGIN * this.margin(covariance));
-      const others = acrossBoundary(covariance, parameters[a], decisive);
+      const others = acrossBoundary(covariance, parameters[a], decisive || this.isForetold(a));
       for (let i = 0; i < others.length; i++)
         this.challenge(
           this.completed(before.point.withTerm(term, others[i])),
@@ -98,6 +103,19 @@ export class Search {
     this.scouted();
     if (scouted.value < toBeat) this.best = new Descent(objective, scouted).finish();
   }
+
+  /** Whether the start across parameter a's boundary can be seen to show no promise, without evaluating it. */
+  private isForetold(a: i32): bool {
+    const objective = this.objective;
+    const parameter = objective.parameters[a];
+    const covariance = this.best.point.terms[parameter.term];
+    const derivatives = this.best.derivatives!;
+    if (objective.degrees === 0 || derivatives.averaged) return false;
+    if (parameter.row !== parameter.column || covariance.imbalance > UNEVEN) return false;
+    const variance = covariance.isZero(parameter.row) ? LIFTED * covariance.unit : 0;
+    const rise = foretoldRise(derivatives, objective.degrees, a, covariance, parameter.row, variance);
+    return rise > FORETOLD_MARGINS * this.margin(covariance);
+  }
 }
 
 function settle(objective: Objective, optimum: Optimum): Optimum {
@@ -119,7 +137,7 @@ function acrossBoundary(covariance: Covariance, parameter: Parameter, decisive: 
     others.push(covariance.withPerfectCorrelation(axis, parameter.column, 1));
     others.push(covariance.withPerfectCorrelation(axis, parameter.column, -1));
   } else if (covariance.isZero(axis)) {
-    others.push(covariance.withSd(axis, 2 * Math.sqrt(covariance.unit)));
+    others.push(covariance.withSd(axis, Math.sqrt(LIFTED * covariance.unit)));
     if (uneven) others.push(covariance.withSd(axis, 1 + Math.sqrt(covariance.unit)));
   } else {
     others.push(covariance.withSd(axis, ZERO_SD));

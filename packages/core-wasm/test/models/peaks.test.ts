@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { withLinearModel } from "../../src/index.ts";
+import { draws } from "./plain.ts";
 import { clusters, denseFit } from "./structures.ts";
 
 test("where one of some equal clusters dominates a slope, the search passes a lower peak at a correlation of 1", () => {
@@ -33,4 +34,23 @@ test("where one of some equal clusters dominates a slope, the search passes a lo
     handle.search();
     expect(handle.deviance()).toBeCloseTo(highest, 6);
   });
+});
+
+test("in a balanced design, a variance at zero is not lifted only to find the rise that its derivatives foretell", () => {
+  const { normal } = draws(1);
+  const noise = Array.from({ length: 60 }, normal);
+  // The clusters' means differ by less than chance would make them, so the variance is best at zero.
+  const outcome = Float64Array.from(noise.flatMap((value) => [value, -value]));
+  const random = [{ group: clusters(Array.from(outcome, (_, row) => row >> 2)), columns: [null], correlated: true }];
+  for (let row = 0; row < outcome.length; row++) outcome[row] += 0.3 * noise[row >> 2];
+  const fixed = { names: ["one"], blocks: [{ values: null, column: 0 }] };
+  const model = { n: outcome.length, outcome, weights: null, offset: null, fixed, random };
+  const counts = [false, true].map((screen) =>
+    withLinearModel(model, false, (handle) => {
+      handle.search({ screen });
+      expect(handle.deviance()).toBeCloseTo(denseFit(model, [[[0]]], false).deviance, 8);
+      return handle.evaluations();
+    }),
+  );
+  expect(counts[1]).toBe(counts[0]);
 });

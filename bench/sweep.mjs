@@ -29,7 +29,10 @@ function examine(seed, { data, family, formula, reordered, inside }) {
   const model = fitted(data, formula, { family, quadrature: asked });
   if (!model) return { found: { models: 1, refused: 1 }, evaluations: 0 };
   const rescaled = { ...data, x: data.x.map((value) => 1000 * value), z: data.z.map((value) => value / 60) };
-  const twin = fit(shuffled(rescaled, seed), reordered, { family, quadrature: asked, reml: false });
+  const twin = fitted(shuffled(rescaled, seed), reordered, { family, quadrature: asked }) ?? {
+    deviance: NaN,
+    notes: [],
+  };
   const { quadrature, deviance, converged, evaluations } = model;
   const better = inside
     .map((other) => fitted(data, other.formula, { family: other.family, quadrature }))

@@ -58,16 +58,21 @@ export function separatesClusters(model: MarginalModel): bool {
   return misses === 0;
 }
 
-function magnified(model: MarginalModel, point: Point, factor: f64): Point {
+/** A point's covariances, with every SD multiplied. */
+export function magnifiedTerms(point: Point, factor: f64): Covariance[] {
   const terms = new Array<Covariance>(point.terms.length);
   for (let t = 0; t < terms.length; t++) {
     const variances = point.terms[t].local();
     scale(variances.elements(), factor * factor);
     terms[t] = point.terms[t].nearest(variances);
   }
+  return terms;
+}
+
+function magnified(model: MarginalModel, point: Point, factor: f64): Point {
   const free: Vector = point.free.clone();
   scale(free.slice(0, model.fixed.count), factor);
-  return new Point(terms, free);
+  return new Point(magnifiedTerms(point, factor), free);
 }
 
 function unlikelyRows(model: MarginalModel): i32 {

@@ -136,6 +136,7 @@ export class GeneralizedModel extends MarginalModel {
   private forget(): void {
     this.useRule(this.givenRule);
     this.modes.warm = false;
+    this.anchored = null;
     this.remainingShift = 0;
   }
 

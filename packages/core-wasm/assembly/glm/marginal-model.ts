@@ -37,6 +37,12 @@ export class MarginalModel extends Objective {
   holdsLimits: bool = false;
   /** Past this count of evaluations, no new point has a deviance, so that any descent ends where it is. */
   lastEvaluation: f64 = Infinity;
+  /**
+   * A point whose modes are found from `anchoredPredictor`. From elsewhere, Newton's method can reach another mode of a
+   * cluster that has two, or under vast effects none, and the point would not get its deviance again.
+   */
+  protected anchored: Point | null = null;
+  private anchoredPredictor: Vector;
   /** The last result of `differentiateClosely`, until another point is evaluated. */
   private observed: Derivatives | null = null;
 
@@ -50,6 +56,7 @@ export class MarginalModel extends Objective {
     this.refinable = structure.parameters.length > 0;
     this.modes = new Modes(structure, auxiliary);
     this.chain = new Chain(structure.stages);
+    this.anchoredPredictor = Vector.zeros(structure.parameters.length ? structure.rows : 0);
   }
 
   /** 2Σℓ(η̂) + ‖û‖² + log|ΛᵀZᵀWZΛ + I| at the modes û, where W holds the observed ℓ″; and any correction by quadrature. */
@@ -62,7 +69,9 @@ export class MarginalModel extends Objective {
     const changed = auxiliary.moveTo(point.free.slice(this.fixed.count, auxiliary.count));
     this.observed = null;
     this.fixed.predict(modes.known, point.free);
-    if (!modes.find(point, auxiliary, changed)) return NaN;
+    const resumed = point === this.anchored;
+    if (resumed) modes.resume(this.anchoredPredictor, auxiliary);
+    if (!modes.find(point, auxiliary, changed || resumed)) return NaN;
     if (!auxiliary.family.logConcave && modes.leastPivot() < LEAST_PIVOT / this.nodes) return NaN;
     const laplace = modes.penalizedLoss + modes.system.logDetRandom;
     return quadrature ? laplace + quadrature.correction(modes, point) : laplace;
@@ -75,6 +84,12 @@ export class MarginalModel extends Objective {
     this.modes.tolerance = MODE_TOLERANCE;
     if (!above) this.current = null;
     return above;
+  }
+
+  /** From now on, the point's modes are those at or next to this predictor. */
+  anchor(point: Point, predictor: Vector): void {
+    this.anchored = point;
+    this.anchoredPredictor.copyFrom(predictor);
   }
 
   auxiliaryAt(point: Point): Auxiliary {

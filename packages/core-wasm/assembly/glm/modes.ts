@@ -96,6 +96,13 @@ export class Modes {
     return false;
   }
 
+  /** Has the next `find`, which must be told that it is stale, start from modes that were found before. */
+  resume(predictor: Vector, auxiliary: Auxiliary): void {
+    this.iterate.predictor.copyFrom(predictor);
+    this.auxiliary = auxiliary;
+    this.warm = true;
+  }
+
   /** H⁻¹ΛᵀZᵀv for a vector v over the rows, at the modes. Its product with ZΛ, which is Pv, is added to `predictor`. */
   respond(v: Vector, predictor: Vector): Response {
     this.working = false;

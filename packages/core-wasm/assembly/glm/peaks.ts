@@ -4,6 +4,7 @@
  * the most peaks and cost least, so there it also starts from models inside, and searches each limit as its own model.
  */
 import { Covariance } from "../covariance/covariance";
+import { Vector } from "../linalg/vector";
 import { Optimum, Stop } from "../optimize/descend";
 import { Point } from "../optimize/point";
 import { descend, Search } from "../optimize/search";
@@ -20,12 +21,19 @@ const TIE = 1e-6;
 /** The most rows in a small data set, and the most rows times points of its grid. */
 const FEW_ROWS = 300;
 const FEW_GRID_ROWS = 2e4;
+/** The most rows in a tiny one, which can afford more still. */
+export const TINY_ROWS = 150;
+/** A dispersion whose logarithm is this far from the regression's belongs to effects that fit every row. */
+const SPIKE = 16.0;
 /** A descent that stalls on its way into a pole (see `Modes.leastPivot`) has gained up to this much that is not real. */
 const POLE_DEPTH = 3.0;
 /** An approximation to a discrete outcome's integral has false minima at SDs beyond this. None displaces a lesser SD's. */
 const WIDEST_RIVAL = 10.0;
 
 export class GeneralizedSearch extends Search {
+  /** The predictor at the best optimum's modes, if it is known. */
+  private bestPredictor: Vector | null = null;
+
   /**
    * Without `screen`, it looks only at the nearest optimum and at the limit with no extra zeros. With `holdsLimits`, it is
    * a search of the family in which every vanishing parameter is 0.
@@ -46,13 +54,15 @@ export class GeneralizedSearch extends Search {
   /** The given optimum or a better one. It is left as the current point. */
   improve(optimum: Optimum): Optimum {
     const model = this.model;
-    this.best = optimum;
+    this.take(optimum);
     if (!isFinite(optimum.point.value)) return optimum;
     const lastEvaluation = model.lastEvaluation;
     if (lastEvaluation === Infinity) model.limitEvaluations();
     if (this.screen && !(model.discrete && totalSd(optimum.point) > VAST_SD)) this.screenAll();
     model.lastEvaluation = lastEvaluation;
     this.tryWithoutExtraZeros();
+    const predictor = this.bestPredictor;
+    if (predictor) model.anchor(this.best.point, predictor);
     return acceptLimit(model, this.settled());
   }
 
@@ -83,6 +93,9 @@ export class GeneralizedSearch extends Search {
         else this.challenge(starts[i], MARGIN);
       }
     }
+    const tiny = this.thorough && this.model.structure.rows <= TINY_ROWS;
+    if (tiny && this.best.point.isSingular() && this.model.parameters.length > 1)
+      this.explore(this.inFamily(this.model.starts.widened(this.best.point)));
     if (this.model.modes.mixed && !this.holdsLimits) this.tryOtherDispersion();
   }
 
@@ -94,14 +107,23 @@ export class GeneralizedSearch extends Search {
     const before = this.best;
     super.challenge(start, margin, improvement - handicap(before));
     this.scouted();
-    if (this.best !== before && !this.displaces(this.best, before, improvement)) this.best = before;
+    if (this.best === before) return;
+    if (this.displaces(this.best, before, improvement)) this.take(this.best);
+    else this.best = before;
+  }
+
+  /** For an optimum at which a descent has just ended, so that the modes are at it or a rejected step from it. */
+  private take(optimum: Optimum): void {
+    const modes = this.model.modes;
+    this.best = optimum;
+    this.bestPredictor = modes.mixed && modes.warm ? modes.iterate.predictor.clone() : null;
   }
 
   /** A whole descent, for a start whose peak may lie far off in the fixed effects too. They move first. */
   private explore(start: Point): void {
     const model = this.model;
     const rival = descend(model, descend(new HeldCovariances(model), start).point);
-    if (this.displaces(rival, this.best, TIE)) this.best = rival;
+    if (this.displaces(rival, this.best, TIE)) this.take(rival);
   }
 
   private get thorough(): bool {
@@ -112,7 +134,16 @@ export class GeneralizedSearch extends Search {
   private displaces(rival: Optimum, best: Optimum, improvement: f64): bool {
     const tooWide = totalSd(rival.point) > WIDEST_RIVAL && totalSd(best.point) <= WIDEST_RIVAL;
     if (tooWide && this.model.discrete && best.stop === Stop.Optimal) return false;
+    if (best.stop === Stop.Optimal && this.isSpike(rival.point) && !this.isSpike(best.point)) return false;
     return rival.point.value + handicap(rival) < best.point.value + handicap(best) - improvement;
+  }
+
+  /** With about as many effects as rows, a density can grow without bound. That is no estimate, and is met by chance. */
+  private isSpike(point: Point): bool {
+    const model = this.model;
+    const dispersion = model.fixed.count;
+    if (model.discrete || !model.auxiliary.count) return false;
+    return abs(point.free[dispersion] - model.starts.plain[dispersion]) > SPIKE;
   }
 
   /** Random effects can do the work of a dispersion, and the likelihood may then have a peak for each. */

@@ -15,11 +15,12 @@ import { acceptLimit, totalSd, VAST_SD } from "./cluster-separation";
 import { GeneralizedModel } from "./generalized-model";
 import { Leverage } from "./leverage";
 import { MarginalModel } from "./marginal-model";
-import { GeneralizedSearch } from "./peaks";
+import { GeneralizedSearch, TINY_ROWS } from "./peaks";
 import { Quadrature } from "./quadrature";
 
 /** In standard errors. Half of a tenth leaves room for the finer rule's own error. */
 const ACCEPTED_SHIFT: f64 = 0.05;
+const ACCEPTED_DEVIANCE: f64 = 5e-4;
 /** Each is the first of a higher order of accuracy, or has two thirds more nodes than the last. */
 const RULES: StaticArray<i32> = [1, 5, 9, 15, 25, 41, 65, 100];
 /** Finer rules are not tried once one of this many nodes finds vast effects. */
@@ -67,7 +68,7 @@ export class RuleChoice {
     while (model.nodes < most && (model.nodes < ENOUGH_TO_JUDGE || totalSd(latest.point) < VAST_SD)) {
       const shift = shiftUnder(model, new Quadrature(model.chain, finerRule(model.nodes)), latest);
       model.remainingShift = latest.stop === Stop.Optimal && totalSd(latest.point) < VAST_SD ? shift : Infinity;
-      if (model.remainingShift < ACCEPTED_SHIFT) break;
+      if (model.remainingShift < ACCEPTED_SHIFT && (latest === laplace || this.keepsDeviance(latest))) break;
       model.limitEvaluations();
       latest = descend(model, model.remainingShift < 1 ? model.current! : model.betterStart(latest));
       model.lastEvaluation = Infinity;
@@ -79,6 +80,16 @@ export class RuleChoice {
     if (model.quadrature !== keptRule) model.useRule(keptRule);
     model.evaluate(kept.point);
     return kept === laplace ? laplace : this.search.improve(kept);
+  }
+
+  /**
+   * Extra zeros can give a cluster two modes. A rule may then miss a part of the integral and still have the estimates
+   * right, so in a tiny data set the finer rule, which is current, must give the optimum's deviance too.
+   */
+  private keepsDeviance(optimum: Optimum): bool {
+    const model = this.model;
+    if (!model.limit || model.structure.rows > TINY_ROWS) return true;
+    return abs(model.current!.value - optimum.point.value) < ACCEPTED_DEVIANCE;
   }
 }
 

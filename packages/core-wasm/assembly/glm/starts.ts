@@ -7,11 +7,13 @@ import { Vector } from "../linalg/vector";
 import { dot, scale, sum } from "../linalg/vector-math";
 import { Structure } from "../mixed/structure";
 import { Point } from "../optimize/point";
+import { magnifiedTerms } from "./cluster-separation";
 import { MarginalModel } from "./marginal-model";
 
 const USUAL_SD = 0.7;
 const INNER_SD = 1.0;
 const WIDE_SD = 3.0;
+const WIDENING = 3.0;
 /** With more effects than this, the starts in models inside would cost too much. */
 const MOST_EFFECTS = 8;
 
@@ -45,6 +47,11 @@ export class Starts {
   /** The same with a large one, at which the clusters' effects are all but free. */
   wide(): Point {
     return this.spherical(WIDE_SD);
+  }
+
+  /** A point's covariances in their own proportions, with SDs several times as large. */
+  widened(point: Point): Point {
+    return this.at(magnifiedTerms(point, WIDENING));
   }
 
   /** The given covariances, on the scale that suits the rows' weights, with the regression's estimates. */

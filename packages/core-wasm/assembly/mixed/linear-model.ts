@@ -25,10 +25,10 @@ export class LinearModel extends Objective {
   basis: Basis;
   system!: BlockedSystem;
   /** The least-squares fit that is taken off the outcome, so that its cross-products keep their digits. */
-  private leastSquares: Projection;
+  protected leastSquares: Projection;
   /** The sum of squares of the outcome that the system was given. */
   protected outcomeSquares: f64 = 0;
-  private residual: Vector;
+  protected residual: Vector;
   private logWeights: f64;
   /** How many leading columns `leastSquares` is a fit on. The system's mask may hide only the others. */
   projected: i32;

@@ -4,6 +4,7 @@
  */
 import { ZERO_SD } from "../covariance/covariance";
 import { BlockMatrix } from "../linalg/block-matrix";
+import { backSubstitute, forwardSubstitute } from "../linalg/cholesky";
 import { Matrix } from "../linalg/matrix";
 import { addCrossProduct, product, sandwich } from "../linalg/products";
 import { Indices, Vector } from "../linalg/vector";
@@ -12,6 +13,7 @@ import { Factor } from "../mixed/factor";
 import { LinearModel } from "../mixed/linear-model";
 import { Sensitivity } from "../mixed/sensitivity";
 import { Structure } from "../mixed/structure";
+import { Descent, Stop } from "../optimize/descend";
 import { Derivatives } from "../optimize/objective";
 import { Point } from "../optimize/point";
 import { addOuter } from "../optimize/quantity";
@@ -23,6 +25,10 @@ import { Whitened } from "./whitener";
 /** A row that the others predict to within this share of the variance is predicted exactly. No point is valid far past it. */
 const EXACT_VARIANCE = 1e-10;
 const LEAST_VARIANCE = 1e-12;
+/** With fewer rows than this for each of R's parameters, and few rows and columns in all, the models inside give starts. */
+const FEW_ROWS_EACH = 10;
+const FEW_ROWS = 150;
+const FEW_COLUMNS = 12;
 
 export class ResidualModel extends LinearModel {
   residuals!: Residuals;
@@ -56,7 +62,7 @@ export class ResidualModel extends LinearModel {
     for (let t = 0; t < none.length; t++) none[t] = none[t].spherical(ZERO_SD);
     if (none.length) starts.push(new Point(none, marginal));
     starts.push(new Point(point.terms, this.weaken(point.free.clone(), 0.2)));
-    return starts;
+    return starts.concat(this.innerOptima());
   }
 
   get residualParameters(): Vector {
@@ -142,6 +148,35 @@ export class ResidualModel extends LinearModel {
     );
     Arena.release(mark);
     return gradient;
+  }
+
+  /** Where rows are few, R can take up a fixed effect. So the optima of the models without each column are starts too. */
+  private innerOptima(): Point[] {
+    const optima: Point[] = [];
+    const basis = this.basis;
+    const columns = basis.matrix.columns;
+    const mask = this.system.mask;
+    const few = this.structure.rows <= min(FEW_ROWS, FEW_ROWS_EACH * this.residuals.count) && columns <= FEW_COLUMNS;
+    if (!few || mask.length) return optima;
+    for (let j = 0; j < columns; j++) {
+      // Without column j, the least-squares coefficients fall by βⱼG⁻¹eⱼ/(G⁻¹)ⱼⱼ, where G = XᵀWX.
+      const change = Vector.zeros(columns);
+      change[j] = 1;
+      forwardSubstitute(basis.factor, change);
+      backSubstitute(basis.factor, change);
+      scale(change, -this.leastSquares.coefficients[j] / change[j]);
+      const residuals = this.residual.clone();
+      basis.matrix.subtractAndCorrelate(Vector.zeros(columns), residuals, change, null);
+      this.gatherOutcome(residuals);
+      this.system.mask = Indices.uninitialized(columns).fill(1);
+      this.system.mask[j] = 0;
+      const optimum = new Descent(this, this.start()).finish();
+      if (optimum.stop === Stop.Optimal) optima.push(new Point(optimum.point.terms, optimum.point.free));
+    }
+    this.system.mask = mask;
+    this.gatherOutcome(this.residual);
+    this.current = null;
+    return optima;
   }
 
   /** Takes the correlations in some parameters towards 0. */

@@ -14,7 +14,15 @@ import { expressionsOf, type Formula, parseFormula, predictorExpressions } from 
 import { completeRows, droppedRowsNotes, type Frame } from "./frame.ts";
 import { makesFactor } from "./functions.ts";
 import { formulaLimits } from "./limits.ts";
-import { blankOutcome, type Outcome, pairOf, readOutcome, requireFittingParts, weightsOf } from "./outcome.ts";
+import {
+  blankOutcome,
+  type Outcome,
+  pairOf,
+  readOutcome,
+  requireFittingParts,
+  requireOtherPredictors,
+  weightsOf,
+} from "./outcome.ts";
 import { buildRandomTerms } from "./random-terms.ts";
 import { buildResidual } from "./residual.ts";
 import { reusedLabelNotes } from "./reused-labels.ts";
@@ -83,6 +91,8 @@ export function designBuilder(data: Data, texts: readonly string[], options: Des
     const outcome = withoutOutcome
       ? blankOutcome(family, frame.n, rowWeights, options.categories)
       : readOutcome(formula, family, rowWeights, frame);
+    // A Gaussian model is refused where it fits exactly.
+    if (!withoutOutcome && family !== "gaussian") requireOtherPredictors(formula);
     // Thresholds are intercepts, so factors are coded as they are beside one.
     const intercept = formula.intercept || outcome.categories !== null;
     return buildDesign({ ...formula, intercept }, { family, link }, outcome, frame, shared);

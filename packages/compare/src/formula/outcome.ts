@@ -7,6 +7,7 @@ import { listed, quoted } from "../wording.ts";
 import { toVariable, type Variable } from "./algebra.ts";
 import { numbersOf } from "./arithmetic.ts";
 import type { Design } from "./design.ts";
+import { columnsOf } from "./expression.ts";
 import { type Family, families, familyOf, familyTable, isLinear, type WithFamily } from "./family.ts";
 import type { Formula } from "./formula.ts";
 import type { Frame } from "./frame.ts";
@@ -68,6 +69,25 @@ export function requireFittingParts({ zero }: Formula, family: Family, weighted:
     const found = `Weights of the ${family} family are precisions, which a zero does not have`;
     throw new OckhamError("invalid-weights", `${found}. Leave them out, or choose the gamma family to repeat rows.`);
   }
+}
+
+/** Refuses a predictor that is the outcome, or is computed from it alone. */
+export function requireOtherPredictors({ outcome, terms, random, zero }: Formula): void {
+  const [column, ...others] = columnsOf([outcome.expression]);
+  if (others.length > 0) return;
+  const all = [...terms, ...random.flatMap((term) => term.terms), ...(zero?.terms ?? [])];
+  const same = all
+    .flatMap(({ variables }) => variables)
+    .find(({ expression }) => columnsOf([expression]).join("\0") === column);
+  if (!same) return;
+  const found =
+    same.text === outcome.text
+      ? `${outcome.label} is both the outcome and a predictor`
+      : `The predictor ${same.label} comes from the same column as the outcome, ${outcome.label}`;
+  throw new OckhamError(
+    "invalid-predictor",
+    `${found}, so the model would predict it from itself. Remove ${same.label} from the right side.`,
+  );
 }
 
 /** For an outcome that is yet to be drawn. */

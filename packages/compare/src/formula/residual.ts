@@ -28,6 +28,14 @@ function invalid(message: string): OckhamError {
   return new OckhamError("invalid-residual", message);
 }
 
+const RESIDUAL_CURE = "For correlation over time, add a random term such as ar1(0 + factor(time) | id).";
+
+function sigmaCure(design: Surroundings): string {
+  if (familyOf(design).support !== "positive") return "Leave the sigma part out.";
+  const rows = design.zero ? `the rows above 0 alone, without the ${design.zero.kind} part` : "the same formula";
+  return `Leave the sigma part out or, to let the spread differ, fit the lognormal family to ${rows}.`;
+}
+
 /** Null where the formula has neither part. */
 export function buildResidual(design: Surroundings, frame: Frame): ResidualDesign | null {
   const { parsed, sigma, random } = design;
@@ -35,7 +43,7 @@ export function buildResidual(design: Surroundings, frame: Frame): ResidualDesig
   if (!isLinear(design)) {
     const model = design.zero ? `a ${design.zero.kind} part` : `the ${familyOf(design).label} family`;
     const found = `A ${sigma ? "sigma" : "residual"} part is for Gaussian and lognormal models, and cannot go with ${model}`;
-    throw invalid(`${found}. For correlation over time, add a random term such as ar1(0 + factor(time) | id).`);
+    throw invalid(`${found}. ${sigma ? sigmaCure(design) : RESIDUAL_CURE}`);
   }
   const correlated: Correlated = parsed.residual
     ? correlationPart(parsed.residual, frame)

@@ -145,7 +145,7 @@ test.each([
   ["visits ~ x; hurdle ~ 1", "gaussian", /takes no hurdle part/],
   ["visits ~ x; zero ~ x + I(2 * x)", "poisson", /combination of earlier columns/],
   ["visits ~ x; zero ~ 0 + x", "poisson", /needs an intercept/],
-  ["visits ~ I(visits > 0); hurdle ~ 1", "poisson", /cannot determine/],
+  ["visits ~ I(visits * exp(x) > 0); hurdle ~ 1", "poisson", /cannot determine/],
   ["count ~ x", "poisson:probit", /only link is log/],
   ["rating ~ x", "ordnal", /Did you mean ordinal/],
   ["count ~ x", "nbinom2", /Choose negative-binomial\./],

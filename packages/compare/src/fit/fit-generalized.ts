@@ -7,6 +7,7 @@ import { assembleModel } from "./assemble.ts";
 import { markSeparated, nameAuxiliary, requireDeterminedParts, withoutExtraZeros } from "./auxiliary.ts";
 import { generalizedNotes } from "./generalized-notes.ts";
 import type { Model, Separation } from "./model.ts";
+import { requireSomeResidual } from "./no-residual.ts";
 import { accuracyNotes, growsWithoutEnd, separateWithinClusters } from "./quadrature.ts";
 
 /** What a linear model has no use for. */
@@ -31,6 +32,7 @@ export function fitGeneralized(design: Design, reml: boolean, options: SearchOpt
     const first = design.categories ? 1 : 0;
     const coefficients = handle.coefficients().slice(first);
     const parameters = handle.parameters();
+    requireSomeResidual(design, parameters[0]);
     const auxiliary = design.zero && handle.noExtraZeros() ? withoutExtraZeros(design.zero, parameters) : parameters;
     const whole = handle.jointCovariance(exactErrors);
     const covariance = squareBlock(whole, first, coefficients.length);

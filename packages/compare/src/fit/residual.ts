@@ -149,6 +149,8 @@ export function residualBoundaryNote(residual: ResidualDesign, parameters: Float
     return note(
       "the residuals' correlation is 0, the least that car1() allows. The model without the part fits as well",
     );
+  if (structure === "ar1" && 1 - Math.abs(parameters[0]) < ON_BOUNDARY / 10)
+    return note(`the residuals' correlation is ${parameters[0] < 0 ? "−1" : "1"}. Try fewer random effects beside it`);
   if (structure === "cs" && parameters[0] + 1 / (size - 1) < ON_BOUNDARY)
     return note(`the residuals' correlation is as low as ${size} rows of one ${block?.name} allow`);
   if (structure !== "us" && structure !== "toep") return null;

@@ -1,0 +1,98 @@
+// Small synthetic data sets on which one descent goes wrong. A model can end no higher than one inside it.
+import { expect, test } from "vitest";
+import { hardGeneralizedCase } from "../../../../bench/support/hard-generalized.mjs";
+import { hardRepeatedCase } from "../../../../bench/support/hard-repeated.mjs";
+import { shuffled } from "../../../../bench/support/synthetic.mjs";
+import { trialData } from "../../../../bench/support/trials.mjs";
+import { fit } from "../../src/index.ts";
+
+const refusal = (code, text) => expect.objectContaining({ code, message: expect.stringContaining(text) });
+
+test.each([
+  ["a cluster with two modes", hardGeneralizedCase(2001209)],
+  ["a second peak at wider effects", hardGeneralizedCase(2002111)],
+  ["the same behind a hurdle", hardGeneralizedCase(2003701)],
+  ["residuals that take up a fixed effect", hardRepeatedCase(2000120)],
+  ["residuals with a correlation of −1", hardRepeatedCase(2001936)],
+])(
+  "%s: the fit converges below every model inside it, in any order",
+  (_, { data, family, formula, reordered, inside }) => {
+    const options = { family, reml: false, quadrature: 1 };
+    const model = fit(data, formula, options);
+    expect(model.converged).toBe(true);
+    expect(fit(data, reordered, options).deviance).toBeCloseTo(model.deviance, 4);
+    for (const other of inside)
+      expect(model.deviance).toBeLessThan(
+        fit(data, other.formula, { ...options, family: other.family }).deviance + 1e-5,
+      );
+  },
+);
+
+test("a zero-inflated fit chooses a rule that has the integral's deviance, in any order", () => {
+  const { data, family, formula, reordered } = hardGeneralizedCase(2004933);
+  const { deviance } = fit(data, formula, { family, quadrature: 41 });
+  for (const text of [formula, reordered]) expect(fit(data, text, { family }).deviance).toBeCloseTo(deviance, 3);
+});
+
+test.each([
+  [34, 30, 5, true, "base + arm * visit"],
+  [128, 80, 3, true, "base + arm * visit"],
+  [68, 80, 3, false, "base + arm * visit"],
+  [115, 30, 6, false, "base"],
+])(
+  "AR(1) effects with no residual converge at the fit of AR(1) residuals (%i)",
+  (seed, people, visits, reml, fixed) => {
+    const trial = trialData(people, visits, { level: 0, rho: 0.8, seed });
+    const smooth = trial.y.map((y, row) => y + (trial.id[row - 1] === trial.id[row] ? trial.y[row - 1] : 0));
+    const data = seed % 2 ? trial : { ...trial, y: smooth };
+    const effects = fit(data, `y ~ ${fixed} + ar1(0 + visit | id)`, { reml });
+    expect(effects).toMatchObject({ converged: true, singular: true });
+    expect(effects.deviance).toBeCloseTo(fit(data, `y ~ ${fixed}; residual ~ ar1(visit | id)`, { reml }).deviance, 3);
+  },
+);
+
+test.each([2003853, 2004100, 3000137, 3000783, 3001334])(
+  "a regular peak is kept where the density is unbounded elsewhere (%i)",
+  (seed) => {
+    const { data, family, formula, reordered } = hardGeneralizedCase(seed);
+    const options = { family, quadrature: 1 };
+    const rescaled = { ...data, x: data.x.map((value) => 1000 * value), z: data.z.map((value) => value / 60) };
+    const twin = fit(shuffled(rescaled, seed), reordered, options);
+    expect(twin.converged).toBe(true);
+    expect(twin.deviance).toBeCloseTo(fit(data, formula, options).deviance, 4);
+  },
+);
+
+const x = [0.1, 0.5, 0.2, 0.9, 0.4, 0.7, 0.3, 0.8];
+const small = { x, y: [1, 3, 2, 5, 1, 2, 4, 6], n: x.map((_, row) => 6 + row), g: x.map((_, row) => row % 3) };
+
+test("a gamma model that fits every row is refused, but not one that is merely precise", () => {
+  const family = "gamma";
+  expect(() => fit({ ...small, y: small.g.map((g) => 1 + g * g) }, "y ~ x + (1 | g)", { family })).toThrow(
+    refusal("invalid-outcome", "shape cannot be estimated"),
+  );
+  expect(() => fit({ x, y: x.map(Math.exp) }, "y ~ x", { family })).toThrow(
+    refusal("invalid-outcome", "computed from"),
+  );
+  expect(fit({ x, y: small.y.map((y) => 1e4 + y) }, "y ~ x", { family }).auxiliary[0]).toBeGreaterThan(1e7);
+});
+
+test.each([
+  ["y ~ y", "poisson"],
+  ["y ~ x * log(y)", "gamma"],
+  ["y ~ y", "lognormal"],
+  ["y ~ x + (0 + y | g)", "negative-binomial"],
+  ["I(y > 2) ~ y", "binomial"],
+])("%s is refused in the %s family", (formula, family) => {
+  expect(() => fit(small, formula, { family })).toThrow(refusal("invalid-predictor", "predict it from itself"));
+});
+
+test("the number of trials can be a predictor", () => {
+  expect(fit(small, "cbind(y, n - y) ~ n", { family: "binomial" }).converged).toBe(true);
+});
+
+test("a sigma part in a gamma model is refused with a cure that works", () => {
+  const formula = "y ~ x; sigma ~ x";
+  expect(() => fit(small, formula, { family: "gamma" })).toThrow(refusal("invalid-residual", "lognormal family"));
+  expect(fit(small, formula, { family: "lognormal" }).converged).toBe(true);
+});

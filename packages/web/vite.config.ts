@@ -28,10 +28,11 @@ const packedKernels: Plugin = {
   },
 };
 
-/** @stdlib asks `eval` whether there are generators. The policy refuses that, and Firefox reports each refusal. */
+/** @stdlib and Zod each try `eval` as they load. The policy refuses that, and Firefox reports each refusal. */
 const withoutEval: Plugin = {
   name: "without-eval",
   load: (id) => (id.endsWith("assert-has-generator-support/lib/index.js") ? "module.exports = () => true;" : null),
+  transform: (code, id) => (id.endsWith("zod/v4/core/core.js") ? `${code}\nconfig({ jitless: true });` : null),
 };
 
 export default defineConfig({

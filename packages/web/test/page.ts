@@ -98,6 +98,14 @@ function actions(page, download) {
         target.dispatchEvent(Object.defineProperty(event, "clipboardData", { value: clipboardData }));
       }, text),
 
+    /** Firefox's driver does not count a second click, so there that one is made up. */
+    async doubleClick(target) {
+      if (page.context().browser().browserType().name() === "chromium") return target.dblclick();
+      const pressed = await target.elementHandle();
+      await pressed.click();
+      await pressed.evaluate((own) => own.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 })));
+    },
+
     /** Whether the browser would ask before it left the page. */
     asksBeforeLeaving: () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))),
 

@@ -108,7 +108,7 @@ inEachBrowser((open) => {
     await button("Show").click();
     await result.getByText("from before your last change").waitFor();
     await button("Cancel").click();
-    await button("Run the study").dblclick();
+    await actions.doubleClick(button("Run the study"));
     await page.locator(".result[aria-busy=true] .document").waitFor();
     expect(await running.isVisible()).toBe(true);
   });
@@ -184,9 +184,9 @@ inEachBrowser((open) => {
   });
 
   test("a double click on × removes one model", async () => {
-    const { page, button, settled } = await open();
+    const { page, button, settled, doubleClick } = await open();
     await settled();
-    await button("Remove model 2").dblclick();
+    await doubleClick(button("Remove model 2"));
     expect(await page.locator(".formulas li").count()).toBe(3);
   });
 });

@@ -5,13 +5,16 @@ import { coreCount, startThread } from "#platform";
 import { is, type OptionRules } from "../options.ts";
 import type { Area, Tasks } from "./areas.ts";
 import type { Failure, RunTask } from "./serve.ts";
-import type { CreateWorker, OnDeath, Thread } from "./thread.ts";
+import type { OnDeath, Thread } from "./thread.ts";
 
 const MOST_WORKERS = 1024;
 
 const NO_SCRIPT =
   "A worker's script was not found. If the program is bundled, bundle ockham/worker too, as worker.js beside it, " +
   "or pass the option createWorker, a function that starts a worker on that script.";
+
+/** Gives a Web Worker or, in Node, one of node:worker_threads. */
+export type CreateWorker = () => { terminate(): unknown };
 
 /** The options of every function that works on several cores. */
 export interface PoolOptions {

@@ -6,9 +6,6 @@ export interface Thread {
   stop(): void;
 }
 
-/** Gives a Web Worker or, in Node, one of node:worker_threads. */
-export type CreateWorker = () => { terminate(): unknown };
-
 /** Hears why a worker crashed, or, with no reason, that its script was not found. */
 export type OnDeath = (reason?: string) => void;
 

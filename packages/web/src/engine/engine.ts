@@ -1,10 +1,11 @@
 /** One worker and its queue. A fit cannot be interrupted, so to cancel one is to end the worker and start another. */
 import { proxy, type Remote, wrap } from "comlink";
+import helperScript from "../worker/helper.ts?worker&url";
 import script from "../worker/main.ts?worker&url";
-import type { Answer, Failure, JobName, Outcome, Progress, Request, RunJob } from "./protocol.ts";
+import type { Answer, Failure, HelperRequest, JobName, Outcome, Progress, Request, RunJob } from "./protocol.ts";
 import { workerFactory } from "./spawn.ts";
 
-const startWorker = workerFactory(script);
+const [startWorker, startHelper] = [script, helperScript].map(workerFactory);
 
 export interface Listener<Value> {
   onOutcome(outcome: Outcome<Value>): void;
@@ -22,26 +23,31 @@ interface Job {
 
 export class Engine {
   private thread?: { worker: Worker; run: Remote<RunJob> };
+  private readonly helpers = new Map<number, Worker>();
   private running?: Job;
   private waiting: Job[] = [];
 
   /** Starts the worker ahead of its first job. */
   start(): Remote<RunJob> {
     if (!this.thread) {
-      const worker = startWorker();
-      worker.onerror = (event) => {
-        event.preventDefault();
-        if (worker === this.thread?.worker) this.crash(event.message);
+      const worker = this.watched(startWorker());
+      worker.onmessage = ({ data: { helper }, ports }: MessageEvent<Partial<HelperRequest>>) => {
+        if (helper === undefined || worker !== this.thread?.worker) return;
+        if (ports.length === 0) return this.endHelper(helper);
+        const started = this.watched(startHelper());
+        this.helpers.set(helper, started);
+        started.postMessage(null, [...ports]);
       };
       this.thread = { worker, run: wrap<RunJob>(worker) };
     }
     return this.thread.run;
   }
 
-  /** Ends the worker, and with it its table and its own workers. */
+  /** Ends the worker, and with it its table and its pool. */
   stop(): void {
     this.thread?.worker.terminate();
     this.thread = undefined;
+    for (const helper of this.helpers.keys()) this.endHelper(helper);
   }
 
   submit<Name extends JobName>(name: Name, request: Request<Name>, listener: Listener<Answer<Name>>): Withdraw {
@@ -57,6 +63,19 @@ export class Engine {
         this.finish(job);
       }, patience);
     };
+  }
+
+  private watched(worker: Worker): Worker {
+    worker.onerror = (event) => {
+      event.preventDefault();
+      if ([this.thread?.worker, ...this.helpers.values()].includes(worker)) this.crash(event.message);
+    };
+    return worker;
+  }
+
+  private endHelper(helper: number): void {
+    this.helpers.get(helper)?.terminate();
+    this.helpers.delete(helper);
   }
 
   private advance(): void {

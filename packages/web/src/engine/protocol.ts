@@ -30,4 +30,9 @@ export interface Progress<Value = unknown> {
 /** The page answers when it has taken the news in, so a job need not send more than the page can show. */
 export type OnProgress<Value = never> = (progress: Progress<Value>) => unknown;
 
+/** With a port, it asks the page to start a worker that answers there. Without, it asks to end that worker. */
+export interface HelperRequest {
+  helper: number;
+}
+
 export type RunJob = (name: JobName, request: unknown, onProgress?: OnProgress<unknown>) => Promise<Outcome<unknown>>;

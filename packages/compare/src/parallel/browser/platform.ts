@@ -1,5 +1,6 @@
 /** Workers in a browser. */
-import { type CreateWorker, type OnDeath, type Thread, webThread } from "../thread.ts";
+import type { CreateWorker } from "../pool.ts";
+import { type OnDeath, type Thread, webThread } from "../thread.ts";
 
 export function coreCount(): number {
   return navigator.hardwareConcurrency;

@@ -2,7 +2,8 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
-import { type CreateWorker, type OnDeath, type Thread, webThread } from "../thread.ts";
+import type { CreateWorker } from "../pool.ts";
+import { type OnDeath, type Thread, webThread } from "../thread.ts";
 
 export const coreCount: () => number = availableParallelism;
 

@@ -38,7 +38,7 @@ const withoutEval: Plugin = {
 export default defineConfig({
   // Relative addresses let the folder work under any path.
   base: "./",
-  assetsInclude: ["**/*.csv", "**/*.npy"],
+  assetsInclude: ["**/*.npy"],
   plugins: [notices({ emit: true })],
   build: {
     outDir: "../../dist/web",

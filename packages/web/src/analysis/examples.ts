@@ -66,17 +66,17 @@ export const FIRST_ANALYSIS: Analysis = { ...BLANK, ...EXAMPLES[0].analysis, exa
 
 export const LOO_EXAMPLE = ["linear.npy", "quadratic.npy", "cubic.npy"];
 
-/** The page may fetch nothing, so each file is a module of its own, which holds it as a data address. */
-const FILES = import.meta.glob<string>(
-  "../../../../examples/{schools.csv,reaction.csv,clinics.csv,mediation/trials.csv,loo/*.npy}",
-  {
-    query: "?inline",
+/** The page may fetch nothing, so each file is a module of its own, which holds it as text or as a data address. */
+const FILES = {
+  ...import.meta.glob<string>("../../../../examples/{schools,reaction,clinics,mediation/trials}.csv", {
+    query: "?raw",
     import: "default",
-  },
-);
+  }),
+  ...import.meta.glob<string>("../../../../examples/loo/*.npy", { query: "?inline", import: "default" }),
+};
 
 export async function exampleFile(name: string): Promise<File> {
-  const path = Object.keys(FILES).find((other) => other.endsWith(`/${name}`)) as string;
-  const [, base64] = (await FILES[path]()).split(",");
-  return new File([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))], name);
+  const text = await FILES[Object.keys(FILES).find((path) => path.endsWith(`/${name}`)) as string]();
+  if (name.endsWith(".csv")) return new File([text], name);
+  return new File([Uint8Array.from(atob(text.split(",")[1]), (character) => character.charCodeAt(0))], name);
 }

@@ -1,4 +1,5 @@
 // The page in Chromium: its first load, its answer to a keystroke, and how long it ever blocks.
+import { basename } from "node:path";
 import { launchChromium, startPage, startPlainHost } from "../support/browsers.mjs";
 import { writeCsv } from "../support/files.mjs";
 import { draws } from "../support/synthetic.mjs";
@@ -33,7 +34,7 @@ function dataFile(rows) {
 async function awaitingData(page, address, rows) {
   const path = dataFile(rows);
   await page.goto(
-    `${address}#v=1&file=data.csv${MODELS.map((text) => `&models=${encodeURIComponent(text)}`).join("")}`,
+    `${address}#v=1&file=${basename(path)}${MODELS.map((text) => `&models=${encodeURIComponent(text)}`).join("")}`,
   );
   return async () => {
     await page.locator("input[type=file]").setInputFiles(path);

@@ -26,7 +26,7 @@ export interface StudyRequest {
 
 interface StudyReport {
   document: Document;
-  tidy: Document;
+  tidy?: Document;
   /** Only of a study that has not ended. */
   state?: StudyState;
 }
@@ -51,17 +51,14 @@ export function studySize(request: StudyRequest) {
 
 export async function runSimulation(request: StudyRequest, onProgress: OnProgress<unknown>): Promise<StudyReport> {
   const report = paced(onProgress, REDRAW_MS);
-  const documents = (result: Parameters<typeof simulationDocument>[0]) => ({
-    document: simulationDocument(result),
-    tidy: tidySimulationDocument(result),
-  });
   const result = await simulate(request.study, {
     ...planOptions(request),
     resume: request.earlier?.state,
     createWorker,
     onProgress({ done, total, partial, state }) {
-      if (done > 0) report(() => ({ done, total, partial: { ...documents(partial()), state: state() } }));
+      if (done > 0)
+        report(() => ({ done, total, partial: { document: simulationDocument(partial()), state: state() } }));
     },
   }).catch(atItsField);
-  return documents(result);
+  return { document: simulationDocument(result), tidy: tidySimulationDocument(result) };
 }

@@ -2,14 +2,14 @@
 // Usage: node bench/sweep.mjs [MODELS] [FIRST_SEED]. Half have their nodes chosen, and half take Laplace's approximation.
 // It fails if one is unconverged, ends above a model inside it, or changes when its rows, its terms and its units do.
 // Where the report itself says that the numbers depend on the approximation, such a fault is counted apart.
-// Seeds below a million are for work on the search, which leaves the others fresh.
+// The search has been tuned on seeds below the default, which leaves the others fresh.
 import { fit, OckhamError } from "../dist/node/index.js";
 import { hardGeneralizedCase } from "./support/hard-generalized.mjs";
 import { hardRepeatedCase } from "./support/hard-repeated.mjs";
 import { draws, shuffled } from "./support/synthetic.mjs";
 
 const MISS = 1e-3;
-const [count = 5000, first = 1_000_000] = process.argv.slice(2).map(Number);
+const [count = 5000, first = 3_010_000] = process.argv.slice(2).map(Number);
 
 /** Null for a model that the data rightly rule out, such as a hurdle with no zeros. */
 function fitted(data, formula, options) {

@@ -78,7 +78,12 @@ export function requireOtherPredictors({ outcome, terms, random, zero }: Formula
   const all = [...terms, ...random.flatMap((term) => term.terms), ...(zero?.terms ?? [])];
   const same = all
     .flatMap(({ variables }) => variables)
-    .find(({ expression }) => columnsOf([expression]).join("\0") === column);
+    .filter(({ expression }) => columnsOf([expression]).join("\0") === column)
+    // Where both are computed, as I(score > 60) and I(score > 55) are, neither need determine the other.
+    .find(
+      ({ expression, text }) =>
+        text === outcome.text || [expression, outcome.expression].some(({ kind }) => kind === "name"),
+    );
   if (!same) return;
   const found =
     same.text === outcome.text
